@@ -1,5 +1,6 @@
 //! From a prompt's tokens to the tokens that follow them.
 
+use indicatif::ProgressBar;
 use lab::prelude::*;
 use ops::llama::Sampling;
 use ops::{Loader, Ops};
@@ -20,6 +21,8 @@ pub struct Generator<'a, L> {
     pub sequence: Sequence,
     /// Those from which the last token was chosen.
     pub logits: CudaSlice<f32>,
+    /// It gains one for each token of a prompt that passes through a layer.
+    pub progress: ProgressBar,
 }
 
 impl<'a, L: Loader> Generator<'a, L> {
@@ -39,6 +42,7 @@ impl<'a, L: Loader> Generator<'a, L> {
             graph: Graph::default(),
             sequence,
             logits,
+            progress: ProgressBar::hidden(),
         })
     }
 
@@ -50,13 +54,15 @@ impl<'a, L: Loader> Generator<'a, L> {
             prompt.split_last().context("there is no prompt")?;
         for (index, tokens) in earlier.chunks(CHUNK).enumerate() {
             let mut separate = Separate::new(lab, ops, model, tokens)?;
-            separate.layers(index * CHUNK, &mut self.sequence)?;
+            let report = || self.progress.inc(tokens.len() as u64);
+            separate.layers_with(index * CHUNK, &mut self.sequence, report)?;
         }
         self.sequence.seek(lab, last, earlier.len())
     }
 
     pub fn next_token(&mut self) -> Result<i32> {
-        let Self { lab, ops, model, sampling, graph, sequence, logits } = self;
+        let Self { lab, ops, model, sampling, graph, sequence, logits, .. } =
+            self;
         graph.replay(lab, || {
             sequence.step(ops, model, &mut logits.as_view_mut())?;
             let Sequence { token, position, .. } = sequence;

@@ -77,6 +77,16 @@ impl<'a, L: Loader> Separate<'a, L> {
         first: usize,
         sequence: &mut Sequence,
     ) -> Result<()> {
+        self.layers_with(first, sequence, || ())
+    }
+
+    /// The same, with a call to `report` once each layer has been launched.
+    pub fn layers_with(
+        &mut self,
+        first: usize,
+        sequence: &mut Sequence,
+        report: impl Fn(),
+    ) -> Result<()> {
         let Self { kernels: run, residual, vectors } = self;
         let [normed, qkv, queries, attended, gate, up, hidden, change] =
             vectors;
@@ -109,6 +119,7 @@ impl<'a, L: Loader> Separate<'a, L> {
             run.gemm(hidden, &part("down"), change)?;
             run.add_to(residual, change)?;
             // ANCHOR_END: layer
+            report();
         }
         Ok(())
     }

@@ -9,11 +9,10 @@ use safetensors::tensor::TensorView;
 use safetensors::{Dtype, SafeTensors};
 use serde::Deserialize;
 use std::collections::{BTreeMap, BTreeSet};
-use std::fs;
 use std::path::PathBuf;
 
 use super::config::Architecture;
-use super::files::{Files, INDEX, WEIGHTS, damaged, read_json};
+use super::files::{Files, INDEX, WEIGHTS, damaged, read, read_json};
 use crate::model::{Model, arrays};
 
 /// Where a tensor belongs.
@@ -33,8 +32,7 @@ pub fn load(
     let mut model = Model::new(lab, config, (rope, is_tied), |_, _| Ok(()))?;
     let mut wanted = places(config, is_tied);
     for path in shards {
-        let bytes = fs::read(&path)
-            .with_context(|| format!("cannot read {}", path.display()))?;
+        let bytes = read(&path)?;
         let tensors = SafeTensors::deserialize(&bytes).map_err(|why| {
             damaged(&path, format!("{why}. Delete it, and fetch it again"))
         })?;

@@ -11,6 +11,8 @@ use super::hub::{self, Hub};
 pub const WEIGHTS: &str = "model.safetensors";
 /// In a model whose weights are in several files, it lists them.
 pub const INDEX: &str = "model.safetensors.index.json";
+/// How the stub starts that a clone without Git LFS has for a large file.
+const LFS_POINTER: &[u8] = b"version https://git-lfs.github.com/spec/";
 
 pub struct Files {
     name: String,
@@ -66,9 +68,29 @@ pub fn damaged(path: &Path, why: impl Display) -> Error {
     anyhow!("{} is damaged: {why}", path.display())
 }
 
+/// Every file of a model is read through here.
+pub fn read(path: &Path) -> Result<Vec<u8>> {
+    let name = path.display();
+    let bytes =
+        fs::read(path).with_context(|| format!("cannot read {name}"))?;
+    ensure!(
+        !bytes.starts_with(LFS_POINTER),
+        "{name} is a Git LFS pointer, and not the file itself. Install Git \
+         LFS, and run `git lfs install` and `git lfs pull` in the model's folder"
+    );
+    Ok(bytes)
+}
+
+/// Without the byte order mark that some editors put first.
 pub fn read_text(path: &Path) -> Result<String> {
-    fs::read_to_string(path)
-        .with_context(|| format!("cannot read {}", path.display()))
+    let bytes = read(path)?;
+    ensure!(
+        !matches!(bytes[..], [0xFF, 0xFE, ..] | [0xFE, 0xFF, ..]),
+        "{} is in UTF-16: save it as UTF-8",
+        path.display()
+    );
+    let text = str::from_utf8(&bytes).map_err(|why| damaged(path, why))?;
+    Ok(text.trim_start_matches('\u{FEFF}').into())
 }
 
 pub fn read_json<T: DeserializeOwned>(path: &Path) -> Result<T> {

@@ -7,6 +7,7 @@ mod hub;
 mod template;
 mod words;
 
+use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 use lab::prelude::*;
 use lab::remark;
 use ops::Loader;
@@ -24,7 +25,10 @@ use words::Words;
 const MAX_TOKENS: usize = 256;
 const MAX_TOKENS_ON_CPU: usize = 16;
 
+// Without an id, the group would be `Flags`, as is that of the shared flags,
+// and clap would ignore its conflicts.
 #[derive(clap::Args)]
+#[group(id = "tool")]
 #[group(conflicts_with_all = ["check", "json", "only", "exercise", "shape"])]
 pub struct Flags {
     /// Answer this with a real model, which is downloaded if need be
@@ -98,6 +102,9 @@ pub fn run(lab: &Lab, flags: Flags) -> Result<()> {
     let sampling =
         Sampling { temperature: flags.temperature, seed: flags.seed };
     let mut generator = Generator::new(lab, &ops, &model, sampling)?;
+    if on_cpu {
+        generator.progress = prompt_bar(prompt.len() * config.layers)?;
+    }
     match stream(
         lab,
         &mut generator,
@@ -111,6 +118,16 @@ pub fn run(lab: &Lab, flags: Flags) -> Result<()> {
         _ => {}
     }
     Ok(())
+}
+
+/// It is drawn on standard error, and only if that is a terminal.
+fn prompt_bar(length: usize) -> Result<ProgressBar> {
+    let style = ProgressStyle::with_template(
+        "Reading the prompt {wide_bar} {percent}% in {elapsed}",
+    )?;
+    let bar = ProgressBar::new(length as u64).with_style(style);
+    bar.tick();
+    Ok(bar.with_finish(ProgressFinish::AndClear))
 }
 
 fn is_closed_pipe(error: &anyhow::Error) -> bool {
@@ -142,13 +159,18 @@ fn stream(
 ) -> Result<bool> {
     let (mut out, mut text) = (io::stdout().lock(), words.after(prompt));
     if top.is_some() {
-        writeln!(out, "{}", json!({ "prompt": prompt }))?;
+        let line = json!({ "prompt": prompt });
+        generator.progress.suspend(|| writeln!(out, "{line}"))?;
     }
     let (started, mut moments, mut has_ended) =
         (Instant::now(), Vec::new(), false);
     generator.prefill(prompt)?;
     while moments.len() < max_tokens && !has_ended {
         let token = generator.next_token()?;
+        if moments.is_empty() {
+            // That step read the prompt's last token.
+            generator.progress.finish_and_clear();
+        }
         moments.push(started.elapsed().as_secs_f64());
         has_ended = words.ends_turn(token);
         if let Some(n) = top {

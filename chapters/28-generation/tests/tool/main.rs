@@ -3,6 +3,7 @@
 
 mod agreement;
 mod downloads;
+mod files;
 mod folder;
 mod refusals;
 mod streaming;

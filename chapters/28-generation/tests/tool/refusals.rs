@@ -10,7 +10,7 @@ use crate::folder::{Printed, Tiny, ask, run};
 const PROMPT: &[&str] = &["--prompt", "b"];
 
 #[track_caller]
-fn assert_refused(Printed { passed, out, remarks }: Printed, words: &str) {
+pub fn assert_refused(Printed { passed, out, remarks }: Printed, words: &str) {
     assert!(!passed && out.is_empty(), "{out}{remarks}");
     assert!(
         remarks.contains(words) && !remarks.contains("panicked"),
@@ -110,4 +110,17 @@ fn flags_that_make_no_sense() {
         given(&["--prompt", "b", "--model", "Cargo.toml"]),
         "is a file",
     );
+}
+
+/// With no `--cpu`, which would refuse `--json` for a reason of its own.
+#[test]
+fn a_flag_that_would_be_ignored() {
+    let others =
+        ["--check", "--json", "--only=step", "--exercise", "--shape=5"];
+    for ours in ["--prompt=b", "--raw", "--seed=1"] {
+        for other in others {
+            let printed = run(chapter().args(["--model=.", ours, other]));
+            assert_refused(printed, "cannot be used with");
+        }
+    }
 }

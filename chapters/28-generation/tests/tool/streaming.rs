@@ -1,9 +1,11 @@
 //! What is printed, and when it stops.
 
+use lab::testing::chapter;
 use safetensors::Dtype;
 use serde_json::json;
+use std::process::Command;
 
-use crate::folder::{Tiny, ask};
+use crate::folder::{Tiny, ask, run};
 
 #[test]
 fn a_question_is_wrapped_and_answered_up_to_the_end_of_the_turn() {
@@ -77,4 +79,25 @@ fn the_seed_decides_the_text() {
             .out
     });
     assert!(a == again && a != b, "{a}{again}{b}");
+}
+
+/// util-linux's `script` gives the program a terminal, and prints what it shows.
+#[test]
+fn reading_the_prompt_shows_progress_only_on_a_terminal() {
+    let folder = Tiny::default().write();
+    let piped = ask(&folder, &["--prompt", "b"]);
+    assert!(piped.passed && !piped.remarks.contains("Reading the prompt"));
+
+    let line = r#""$CHAPTER" --cpu --model . --prompt b > answer"#;
+    let shown = run(Command::new("script")
+        .args(["--quiet", "--return", "--command", line, "/dev/null"])
+        .env("CHAPTER", chapter().get_program())
+        .envs([("TERM", "xterm"), ("SHELL", "/bin/sh")])
+        .current_dir(&folder));
+    assert!(shown.passed, "{}{}", shown.out, shown.remarks);
+    assert!(shown.out.contains("Reading the prompt"), "{}", shown.out);
+    // The last of the three tokens is left for a step.
+    assert!(shown.out.contains(" 67% in "), "{}", shown.out);
+    let answer = std::fs::read_to_string(folder.path().join("answer"));
+    assert_eq!(answer.unwrap(), piped.out);
 }
