@@ -90,11 +90,24 @@ fn bad_input_is_refused_and_nothing_is_written() {
         ("--image black.png", "all black"),
         ("--image a.jpg --out ./a.jpg", "overwrite"),
         ("--angles 0", "from 1 to 4,096"),
-        ("--image a.jpg --json", "cannot be used with"),
     ] {
         let (passed, printed) = outcome(&mut command(&folder, flags));
         assert!(!passed && !printed.contains("panicked"), "{printed}");
         assert!(printed.contains(words), "{printed}");
     }
     assert_eq!(fs::read_dir(&folder).unwrap().count(), 3);
+}
+
+/// With no `--cpu`, which would refuse `--json` for a reason of its own.
+#[test]
+fn a_flag_that_would_be_ignored_is_refused() {
+    let folder = TempDir::new().unwrap();
+    for ours in ["--image=a.png", "--out=b.png", "--angles=3"] {
+        for other in ["--json", "--only=back", "--exercise", "--launch-once"] {
+            let (passed, printed) =
+                outcome(chapter().current_dir(&folder).args([ours, other]));
+            let is_refused = printed.contains("cannot be used with");
+            assert!(!passed && is_refused, "{ours} {other}: {printed}");
+        }
+    }
 }
