@@ -3,6 +3,8 @@
 use lab::{CublasLt, Family, Needs, PyTorch, bf16, prelude::*};
 use ops::Shape;
 use ops::int4::{GROUP, packed_len};
+use std::env;
+use std::ffi::OsString;
 use std::time::Duration;
 
 use crate::int4::Problem;
@@ -39,9 +41,7 @@ const AWKWARD: [Shape; 4] =
 const INNER_K_TILES: [usize; 3] = [2, 4, 8];
 
 pub fn run(lab: &Lab) -> Result<()> {
-    for shape in lab.given_shapes() {
-        packed_len([shape[1], shape[2]]).map_err(Skip::because)?;
-    }
+    lab.given_shapes().iter().try_for_each(|shape| admit(shape))?;
     let shapes = lab.shapes(&FAMILY, &AWKWARD, &SHAPES)?;
     let torch = lab.part("pytorch", || lab.pytorch(include_str!("peer.py")))?;
     let lt = lab.part("bf16", || {
@@ -59,6 +59,21 @@ pub fn run(lab: &Lab) -> Result<()> {
         }
         _ => Ok(()),
     }
+}
+
+/// A K that is not whole groups skips this race, since FP8's can still take it.
+/// But `--only` has left no other race, so then it is an error.
+fn admit(shape: &[usize]) -> Result<()> {
+    let [m, n, k] = shape.try_into()?;
+    let why = match packed_len([n, k]) {
+        Err(why) if !k.is_multiple_of(GROUP) => why,
+        other => return Ok(other.map(drop)?),
+    };
+    let padded = FAMILY.id(&[m, n, k.next_multiple_of(GROUP)]);
+    let why = format!("{why}, as in --shape {padded}");
+    let is_only = |it: OsString| it.as_encoded_bytes().starts_with(b"--only");
+    ensure!(!env::args_os().any(is_only), why);
+    bail!(Skip::because(why))
 }
 
 fn race(

@@ -20,7 +20,19 @@ fn a_shape_goes_to_both_races_unless_one_is_named() {
 fn a_k_that_is_not_whole_groups_skips_only_the_race_in_4_bits() {
     let (passed, printed) = race(&["3x5x100"]);
     assert!(passed && printed.contains("groups of 128"), "{printed}");
-    assert!(!race(&["3x5x100", "--only", "int4"]).0);
+}
+
+#[test]
+fn such_a_k_is_an_error_if_no_other_race_is_left() {
+    for flags in ["--only int4", "--only=int4", "--only int4 --check"] {
+        let shape = ["--cpu", "--shape", "3x5x100"];
+        let (passed, printed) =
+            outcome(chapter().args(shape).args(flags.split(' ')));
+        let error = printed.lines().find(|line| line.starts_with("error:"));
+        let error = error.expect(&printed);
+        assert!(!passed && error.contains("groups of 128"), "{printed}");
+        assert!(error.ends_with("--shape 3x5x128"), "{printed}");
+    }
 }
 
 #[test]
