@@ -28,6 +28,8 @@ const PACKAGE: Files = files!("../../../kernels/ops/python/src/":
     "measured_ops/_products.py",
     "measured_ops/_quantized.py",
     "measured_ops/_register.py",
+    "measured_ops/_sort.py",
+    "measured_ops/_spmv.py",
     "measured_ops/_swiglu.py"
 );
 

@@ -143,6 +143,42 @@ int32_t measured_sample(size_t device, measured_stream stream,
                         const float* logits, int32_t* token, int32_t* position,
                         size_t n, float temperature, uint64_t seed);
 
+enum {
+    MEASURED_KEY_U32 = 0,
+    MEASURED_KEY_I32 = 1,
+    MEASURED_KEY_F32 = 2,
+};
+
+// A stable sort of keys of one of those types. A value is any 32 bits, and goes
+// where its key does. For keys alone, `values` and `sorted_values` are null.
+int32_t measured_sort(size_t device, measured_stream stream, const void* keys,
+                      const void* values, void* sorted_keys,
+                      void* sorted_values, size_t n, uint32_t key_type,
+                      bool is_descending);
+
+typedef struct measured_spmv_plan measured_spmv_plan;
+
+// Checks a CSR matrix, which has `rows + 1` offsets, and on success writes a
+// new plan to `*plan`, in host memory. It waits for the stream, so a graph
+// cannot capture it. The stream must outlive the plan. Each product reads the
+// three arrays, of which only `values` may change.
+int32_t measured_plan_spmv(size_t device, measured_stream stream,
+                           const int32_t* offsets, const int32_t* columns,
+                           const float* values, measured_spmv_plan** plan,
+                           size_t rows, size_t cols, size_t nonzeros);
+
+// y = alpha A x + beta y, in any stream of the plan's GPU. If `beta` is 0, `y`
+// is not read.
+int32_t measured_spmv(size_t device, measured_stream stream,
+                      const measured_spmv_plan* plan, const float* x, float* y,
+                      float alpha, float beta);
+
+// Waits for `device`, which must be the plan's, so do not call it during a
+// capture. No graph that uses the plan may be replayed afterwards. `plan` may
+// be null.
+int32_t measured_free_spmv_plan(size_t device, measured_stream stream,
+                                measured_spmv_plan* plan);
+
 #ifdef __cplusplus
 }
 #endif

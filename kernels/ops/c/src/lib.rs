@@ -13,6 +13,8 @@ mod llama;
 mod operations;
 mod prefill;
 mod quantized;
+mod sort;
+mod spmv;
 mod status;
 mod streams;
 mod swiglu;

@@ -12,14 +12,19 @@ ABI = runpy.run_path(str(PACKAGE / "_abi.py"))
 TYPES = {
     "usize": ctypes.c_size_t,
     "u64": ctypes.c_uint64,
+    "u32": ctypes.c_uint32,
     "f32": ctypes.c_float,
     "bool": ctypes.c_bool,
     "Option<&Llama>": ctypes.c_uint64,
+    "Option<&SpmvPlan>": ctypes.c_uint64,
+    "*mut SpmvPlan": ctypes.c_uint64,
+    "*mut *mut SpmvPlan": ctypes.c_uint64,
 }
 C_TYPES = {
     "size_t": ctypes.c_size_t,
     "measured_stream": ctypes.c_size_t,
     "uint64_t": ctypes.c_uint64,
+    "uint32_t": ctypes.c_uint32,
     "float": ctypes.c_float,
     "bool": ctypes.c_bool,
 }
@@ -59,7 +64,7 @@ def check_header(header):
     for name, parameters in found.items():
         theirs = in_c(parameters.split(","))
         assert theirs == list(ABI["OPERATIONS"][name].items()), name
-    statuses = re.findall(r"MEASURED_(\w+) = (\d+)", header)
+    statuses = re.findall(r"MEASURED_(?!KEY_)(\w+) = (\d+)", header)
     assert statuses == [(it.name, str(it.value)) for it in ABI["Status"]]
 
 
@@ -67,6 +72,12 @@ def check_statuses(rust):
     body = re.search(r"enum Status \{(.*?)\}", rust, re.S)[1]
     theirs = {n.upper(): int(v) for n, v in re.findall(r"(\w+) = (\d+)", body)}
     assert theirs == {it.name.replace("_", ""): it for it in ABI["Status"]}
+
+
+def check_key_types(rust, header):
+    ours = [(it.name, str(it.value)) for it in ABI["KeyType"]]
+    assert re.findall(r"const KEY_(\w+): u32 = (\d+)", rust) == ours
+    assert re.findall(r"MEASURED_KEY_(\w+) = (\d+)", header) == ours
 
 
 def check_model(rust, header):
@@ -112,6 +123,7 @@ if __name__ == "__main__":
     check_statuses(text_of(CRATE / "src", "*.rs"))
     check_header(text_of(CRATE, "*.h"))
     check_model(text_of(CRATE / "src", "*.rs"), text_of(CRATE, "*.h"))
+    check_key_types(text_of(CRATE / "src", "*.rs"), text_of(CRATE, "*.h"))
     check_each_is_called(text_of(PACKAGE, "*.py"))
     library = ABI["load"](Path(sys.argv[1], ABI["FILE"]))
     check_int4_words(library)

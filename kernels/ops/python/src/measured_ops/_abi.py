@@ -3,7 +3,7 @@
 import ctypes
 import enum
 import sys
-from ctypes import c_bool, c_float, c_size_t, c_uint64
+from ctypes import c_bool, c_float, c_size_t, c_uint32, c_uint64
 from pathlib import Path
 from typing import Any
 
@@ -18,6 +18,12 @@ class Status(enum.IntEnum):
     BAD_ARGUMENT = 1
     OUT_OF_MEMORY = 2
     FAILURE = 3
+
+
+class KeyType(enum.IntEnum):
+    U32 = 0
+    I32 = 1
+    F32 = 2
 
 
 def typed(addresses: str, sizes: str, floats: str) -> dict[str, Any]:
@@ -81,6 +87,17 @@ OPERATIONS = {
     "measured_sample": parameters(
         "logits token position", "n", "temperature", seed=c_uint64
     ),
+    "measured_sort": parameters(
+        "keys values sorted_keys sorted_values",
+        "n",
+        key_type=c_uint32,
+        is_descending=c_bool,
+    ),
+    "measured_plan_spmv": parameters(
+        "offsets columns values plan", "rows cols nonzeros"
+    ),
+    "measured_spmv": parameters("plan x y", floats="alpha beta"),
+    "measured_free_spmv_plan": parameters("plan"),
 }
 
 # The 4-bit weights that share a scale, and the rows that are packed together.
