@@ -35,7 +35,6 @@ pub const POWER_TERMS: Terms = &[
     ("cublas", "cuBLASLt, on random numbers"),
     ("sustained", "run after run for two seconds, with no rest"),
     ("mean-watts", "the power drawn over the last second of that"),
-    ("reported-clock", "the clock at its end, by the driver's account"),
     ("reasons", "why the driver says that it held the clock down"),
 ];
 

@@ -1,7 +1,6 @@
 //! Chapter 20: matrix products in bf16, on the tensor cores.
 
 mod ceiling;
-mod counters;
 mod exercise;
 mod key;
 mod ladder;
@@ -35,7 +34,7 @@ fn main() -> ExitCode {
         .experiment("power", "What the data does to the clock", power::run)
         .legend(key::POWER)
         .terms(key::POWER_TERMS)
-        .counters("What the hardware counted", counters::run)
+        .counters("What the hardware counted", ladder::counters)
         .legend(key::COUNTERS)
         .terms(key::COUNTERS_TERMS)
         .exercise(exercise::BEST_SCORES)

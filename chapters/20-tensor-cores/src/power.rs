@@ -2,11 +2,11 @@
 
 use cudarc::driver::{CudaStream, sys::CUevent_flags::CU_EVENT_DEFAULT};
 use lab::{Run, prelude::*};
-use nvml_wrapper::Device;
+use nvml_wrapper::{Device, Nvml};
 use std::time::Duration;
 
 use crate::problem::{Data, LARGE, Problem, USUAL, Work};
-use crate::rungs::{best, ladder, plain, require_tensor_cores};
+use crate::rungs::{Kind, best, ladder, require_tensor_cores};
 use crate::sensors;
 use crate::stopwatch::{Lap, Stopwatch, median};
 
@@ -15,42 +15,42 @@ const SUSTAINED_SECONDS: f64 = 2.0;
 const IN_A_ROW: usize = 12;
 const BACK_TO_BACK: Method = Method::Custom("events, back to back", in_a_row);
 
+#[derive(Clone, Copy)]
+pub enum Pace<'a> {
+    Bursts,
+    /// In bursts, and then with no pause, while this card's sensors are read.
+    Sustained(Option<&'a Device<'a>>),
+}
+
 pub fn run(lab: &Lab) -> Result<()> {
     require_tensor_cores(lab)?;
     if lab.checking() {
         return Ok(());
     }
-    let in_bursts = |name, rung, shape, data| {
+    let by_rung = |name, rung, shape, data, pace: Pace| {
         let problem = Problem::new(lab, shape, data)?;
-        measure(name, &problem, problem.by(rung))
+        measure(name, &problem, problem.by(rung), pace)
     };
-    let (plain, ladder) = (plain(lab)?, ladder(lab)?);
+    let ladder = ladder(lab)?;
     let top = best(&ladder);
-    in_bursts("plain", &plain, USUAL, Data::Random)?;
-    in_bursts("integers", top, LARGE, Data::Integers)?;
-    if top.plan.is_persistent() {
+    by_rung("plain", &ladder[0], USUAL, Data::Random, Pace::Bursts)?;
+    by_rung("integers", top, LARGE, Data::Integers, Pace::Bursts)?;
+    if let Kind::Persistent(plan) = top.plan {
         // A block's share of work more, for each SM that the square leaves idle.
-        let ([m, n, k], blocks) =
-            (LARGE, top.plan.plan(LARGE).blocks(lab.sms()?));
-        let m = m * lab.sms()? / blocks;
-        lab.note("taller/rows", "taller: rows", m as u64, Unit::Count);
-        in_bursts("taller/zeros", top, [m, n, k], Data::Zeros)?;
-        in_bursts("taller/random", top, [m, n, k], Data::Random)?;
+        let ([m, n, k], sms) = (LARGE, lab.sms()?);
+        let taller = [m * sms / plan(LARGE).blocks(sms), n, k];
+        by_rung("taller/random", top, taller, Data::Random, Pace::Bursts)?;
     }
 
-    let nvml = lab.part("nvml", sensors::open)?;
-    let card = match &nvml {
-        Some(nvml) => lab.part("nvml", || sensors::find(lab, nvml))?,
-        None => None,
-    };
-    let zeros = Problem::new(lab, LARGE, Data::Zeros)?;
-    sustain("zeros", &zeros, zeros.by(top), card.as_ref())?;
-    drop(zeros);
+    let nvml = Nvml::init();
+    let card = lab.part("nvml", || sensors::find(lab, &nvml))?;
+    let sustained = Pace::Sustained(card.as_ref());
+    by_rung("zeros", top, LARGE, Data::Zeros, sustained)?;
     let random = Problem::new(lab, LARGE, Data::Random)?;
-    sustain("random", &random, random.by(top), card.as_ref())?;
+    measure("random", &random, random.by(top), sustained)?;
     let lt = lab.part("cublas", || lab.cublas_lt())?;
     let Some(lt) = &lt else { return Ok(()) };
-    sustain("cublas", &random, random.by_peer(lt)?, card.as_ref())
+    measure("cublas", &random, random.by_peer(lt)?, sustained)
 }
 
 /// Lets the card's control of its power forget what ran before.
@@ -58,48 +58,33 @@ pub fn rest() {
     std::thread::sleep(Duration::from_millis(100));
 }
 
-/// Notes the time, cycles and clock in bursts.
-pub fn measure(name: &str, problem: &Problem, work: impl Work) -> Result<()> {
-    measure_then(name, problem, work, |_, _, _| Ok(()))
-}
-
-/// The same, and then with no pause, while the card's sensors are read.
-fn sustain(
+/// Notes the time, cycles and clock.
+pub fn measure(
     name: &str,
     problem @ Problem { lab, .. }: &Problem,
     work: impl Work,
-    card: Option<&Device>,
+    pace: Pace,
 ) -> Result<()> {
-    let (id, label) =
-        (format!("{name}/sustained"), format!("{name}, sustained"));
-    measure_then(name, problem, work, |verified, watch, lap| {
-        let samples = SUSTAINED_SECONDS / (IN_A_ROW as f64 * lap.seconds);
-        let verified = verified.called(&id, &label);
-        let mut run =
-            || verified.trace_by(BACK_TO_BACK, samples.ceil() as usize);
-        rest();
-        match card {
-            Some(card) => sensors::note_during(lab, card, name, run)?,
-            None => run()?,
-        }
-        note_clock(lab, &id, &label, &watch.take_laps()?);
-        Ok(())
-    })
-}
-
-/// `then` is given the work, its stopwatch and the median lap in bursts.
-fn measure_then(
-    name: &str,
-    problem: &Problem,
-    work: impl Work,
-    then: impl FnOnce(&mut Verified, &Stopwatch, Lap) -> Result<()>,
-) -> Result<()> {
-    let (watch, mut c) = (Stopwatch::new(problem.lab)?, problem.output()?);
+    let (watch, mut c) = (Stopwatch::new(lab)?, problem.output()?);
     let case = problem.case(name, name);
     let mut verified = problem.verify(case, &mut c, watch.around(work))?;
     rest();
     verified.time()?;
-    then(&mut verified, &watch, watch.note_medians(name)?)
+    let lap = watch.note_medians(name)?;
+    let Pace::Sustained(card) = pace else { return Ok(()) };
+
+    let id = format!("{name}/sustained");
+    let label = format!("{name}, sustained");
+    let samples = SUSTAINED_SECONDS / (IN_A_ROW as f64 * lap.seconds);
+    let verified = verified.called(&id, &label);
+    let mut run = || verified.trace_by(BACK_TO_BACK, samples.ceil() as usize);
+    rest();
+    match card {
+        Some(card) => sensors::note_during(lab, card, name, run)?,
+        None => run()?,
+    }
+    note_clock(lab, &id, &label, &watch.take_laps()?);
+    Ok(())
 }
 
 /// The mean time of several runs, with no gate and no eviction between them.
@@ -117,7 +102,7 @@ fn note_clock(lab: &Lab, id: &str, label: &str, laps: &[Lap]) {
     for sample in laps.chunks(IN_A_ROW) {
         now += sample.iter().map(|lap| lap.seconds).sum::<f64>();
         ends.push((now * 1e4).round() / 1e4);
-        clocks.push(median(sample, Lap::hertz).round());
+        clocks.push(median(sample, |lap| lap.hertz).round());
     }
     let note = |name, what, unit, values| {
         let (id, label) = (format!("{id}/{name}"), format!("{label}: {what}"));

@@ -25,7 +25,7 @@ const ERROR_EACH: f64 = 1.0 / (1 << 19) as f64;
 pub trait Work: FnMut(&mut CudaViewMut<bf16>) -> Result<()> {}
 impl<F: FnMut(&mut CudaViewMut<bf16>) -> Result<()>> Work for F {}
 
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, Copy)]
 pub enum Data {
     /// From -1 to 1.
     Random,
@@ -51,9 +51,7 @@ impl<'a> Problem<'a> {
         let small = |bits: u8| bf16::from_f32(f32::from(bits % 5) - 2.0);
         let make = |n| match data {
             Data::Random => lab.random(n),
-            Data::Integers => {
-                lab.random(n).into_par_iter().map(small).collect()
-            }
+            Data::Integers => lab.random(n).into_iter().map(small).collect(),
             Data::Zeros => vec![bf16::ZERO; n],
         };
         let (a, b) = (lab.input(make(m * k))?, lab.input(make(n * k))?);
@@ -62,9 +60,7 @@ impl<'a> Problem<'a> {
             Data::Integers | Data::Zeros => (0.0, 0.0),
         };
         let problem = Self { lab, shape, a, b, right: Vec::new(), tolerance };
-        let right = if data == Data::Zeros {
-            vec![bf16::ZERO; m * n]
-        } else if lab.checking() {
+        let right = if lab.checking() {
             (0..m * n).into_par_iter().map(problem.on_host()).collect()
         } else {
             problem.by_plain_kernel()?
@@ -86,18 +82,12 @@ impl<'a> Problem<'a> {
         let Self { lab, shape: [m, n, k], tolerance: (fixed, share), .. } =
             *self;
         let (plain, mut c) = (plain(lab)?, lab.output(m * n)?);
-        let band = MAX_IN_A_LAUNCH.div_ceil(n * k);
+        let (band, mut all) = (MAX_IN_A_LAUNCH.div_ceil(n * k), c.view_mut());
         for top in (0..m).step_by(band) {
             let end = m.min(top + band);
             let inputs = [self.a.view().slice(top * k..end * k), self.b.view()];
-            let (shape, mut c) = ([end - top, n, k], c.view_mut());
-            launch(
-                lab,
-                &plain,
-                shape,
-                &inputs,
-                &mut c.slice_mut(top * n..end * n),
-            )?;
+            let rows = &mut all.slice_mut(top * n..end * n);
+            launch(lab, &plain, [end - top, n, k], &inputs, rows)?;
         }
         let answer = lab.stream.clone_dtoh(&c.view())?;
         for at in (0..m * n).step_by(m * n / SAMPLES + 1) {
@@ -131,11 +121,8 @@ impl<'a> Problem<'a> {
     /// The same by the library, which chooses its own plan.
     pub fn by_library(&self) -> Result<impl Work> {
         let (ops, a, b) = (lab::ops!(self.lab)?, self.a.view(), self.b.view());
-        Ok(
-            move |c: &mut CudaViewMut<bf16>| {
-                Ok(ops.gemm(&a, &b, c, self.shape)?)
-            },
-        )
+        let shape = self.shape;
+        Ok(move |c: &mut CudaViewMut<bf16>| Ok(ops.gemm(&a, &b, c, shape)?))
     }
 
     /// The same by the best that cuBLASLt suggests.
@@ -147,11 +134,13 @@ impl<'a> Problem<'a> {
     /// Without this between runs, the card would lower its clock for a long one.
     pub fn rest(&self) -> Duration {
         let fmas = self.shape.iter().map(|&side| side as f64).product::<f64>();
-        Duration::from_secs_f64(if fmas < 2e10 {
-            0.0
-        } else {
-            (fmas * 7e-15).clamp(4e-3, 0.1)
-        })
+        let seconds = (fmas * 7e-15).clamp(4e-3, 0.1);
+        Duration::from_secs_f64(if fmas < 2e10 { 0.0 } else { seconds })
+    }
+
+    /// Verifies and times some work, which writes to a C of its own.
+    pub fn time(&self, name: &str, label: &str, work: impl Work) -> Result<()> {
+        self.verify(self.case(name, label), &mut self.output()?, work)?.time()
     }
 
     pub fn verify<'b>(
@@ -163,18 +152,5 @@ impl<'a> Problem<'a> {
         let ((fixed, share), right) = (self.tolerance, &self.right);
         let expected = Expected::within(fixed, |i| right[i].to_f64());
         self.lab.verify(case, c, &expected.relative(share), work)
-    }
-
-    pub fn verify_rung<'b>(
-        &'b self,
-        name: &str,
-        rung: &'b Rung<Kind>,
-        c: &'b mut Guarded<bf16>,
-    ) -> Result<Verified<'b>> {
-        let mut case = self.case(name, rung.name);
-        if let Some(config) = rung.plan.config(self.shape) {
-            case = case.launch(&rung.kernel, config);
-        }
-        self.verify(case, c, self.by(rung))
     }
 }

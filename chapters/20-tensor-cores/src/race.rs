@@ -2,9 +2,7 @@
 
 use lab::prelude::*;
 use lab::{Family, Needs};
-use ops::gemm::Plan;
 
-use crate::built::GEMM;
 use crate::problem::{Data, Problem};
 use crate::rungs::require_tensor_cores;
 use crate::{ceiling, power};
@@ -44,7 +42,6 @@ pub fn run(lab: &Lab) -> Result<()> {
     if !lab.checking() {
         require_tensor_cores(lab)?;
     }
-    let card = lab::ops!(lab)?.card();
     let lt = lab.part("peer", || {
         require_tensor_cores(lab).and_then(|()| lab.cublas_lt())
     })?;
@@ -52,24 +49,17 @@ pub fn run(lab: &Lab) -> Result<()> {
     let rated = ceiling::rated_flops_in_a_cycle(lab)?;
     let peak = rated.map(|each| lab.peak_rate(each)).transpose()?;
     for shape in shapes {
-        if GEMM.runs_on(card.arch) {
-            let (id, plan) = (FAMILY.id(&shape), Plan::choose(shape, card.sms));
-            lab.note_text(&format!("plan/{id}"), &id, plan.schedule());
-        }
         let problem = Problem::new(lab, shape, Data::Random)?;
         let (mut c, mut spare) = (problem.output()?, problem.output()?);
         let case = problem.case(&FAMILY.ours(&shape), "ours");
         let mut ours = problem.verify(case, &mut c, problem.by_library()?)?;
         let (id, mut peer) = (FAMILY.peer(&shape), None);
-        if let Some(lt) = &lt {
-            let (case, work) = (
-                problem.case(&id, "cuBLASLt"),
-                lab.part(&id, || problem.by_peer(lt))?,
-            );
-            if let Some(work) = work {
-                peer = Some(problem.verify(case, &mut spare, work)?);
-                power::rest();
-            }
+        if let Some(lt) = &lt
+            && let Some(work) = lab.part(&id, || problem.by_peer(lt))?
+        {
+            let case = problem.case(&id, "cuBLASLt");
+            peer = Some(problem.verify(case, &mut spare, work)?);
+            power::rest();
         }
         let contest = FAMILY.contest(&shape).ceiling("Tensor cores", peak);
         ours.race_or_time(contest.resting(problem.rest()), peer.as_mut())?;

@@ -19,8 +19,8 @@ pub enum Kind {
     Pointers(Block),
     /// Takes tensor maps, and has a block for each tile.
     Mapped(Block),
-    /// The library's largest tile, in bands so many high, and perhaps in pairs.
-    Persistent(usize, bool),
+    /// The library's kernel, under this plan.
+    Persistent(fn(Shape) -> Plan),
 }
 
 type Row = (&'static str, &'static KernelFile, Kind);
@@ -41,18 +41,15 @@ const LADDER: [Row; 10] = [
     ("warpgroups", &WARPGROUPS, Kind::Mapped(block_of!(warpgroups))),
     ("pipelined", &PIPELINED, Kind::Mapped(block_of!(pipelined))),
     ("boxed", &PIPELINED, Kind::Mapped(block_of!(pipelined))),
-    ("persistent", &GEMM, Kind::Persistent(1, false)),
-    ("banded", &GEMM, Kind::Persistent(16, false)),
-    ("paired", &GEMM, Kind::Persistent(8, true)),
+    ("persistent", &GEMM, Kind::Persistent(|it| in_bands(it, 1, false))),
+    ("banded", &GEMM, Kind::Persistent(|it| in_bands(it, 16, false))),
+    ("paired", &GEMM, Kind::Persistent(|it| in_bands(it, 8, true))),
 ];
 
 fn load(lab: &Lab, (name, file, plan): Row) -> Result<Rung<Kind>> {
     let (Kind::Pointers(block) | Kind::Mapped(block)) = plan else {
-        return Ok(Rung {
-            name,
-            kernel: lab.kernel(file, "gemm_128x256")?,
-            plan,
-        });
+        let kernel = lab.kernel(file, "gemm_128x256")?;
+        return Ok(Rung { name, kernel, plan });
     };
     let kernel = lab.kernel(file, &format!("product_{name}"))?;
     let [.., shared_bytes] = block;
@@ -85,34 +82,17 @@ pub fn require_tensor_cores(lab: &Lab) -> Result<()> {
     lab.kernel(&DIRECT, "product_direct").map(drop)
 }
 
-impl Kind {
-    pub fn is_persistent(self) -> bool {
-        matches!(self, Self::Persistent(..))
-    }
+/// On Hopper, every rung has the library's largest tile.
+fn in_bands(shape: Shape, band: usize, is_paired: bool) -> Plan {
+    Plan::new(shape, TILINGS[0], is_paired).in_bands_of(band)
+}
 
-    /// On Hopper, every rung has the library's largest tile.
-    pub fn plan(self, shape: Shape) -> Plan {
-        match self {
-            Self::Persistent(band, is_paired) => {
-                Plan::new(shape, TILINGS[0], is_paired).in_bands_of(band)
-            }
-            _ => Plan::new(shape, TILINGS[0], false),
-        }
-    }
-
-    /// That of a rung with a block for each tile.
-    pub fn config(self, [m, n, _]: Shape) -> Option<LaunchConfig> {
-        let (Self::Pointers(block) | Self::Mapped(block)) = self else {
-            return None;
-        };
-        let [rows, cols, threads, shared_bytes] = block;
-        let blocks = m.div_ceil(rows) * n.div_ceil(cols);
-        let shared_mem_bytes = shared_bytes as u32;
-        Some(LaunchConfig {
-            shared_mem_bytes,
-            ..grid(blocks as u32, threads as u32)
-        })
-    }
+/// A block for each tile.
+pub fn config(block: Block, [m, n, _]: Shape) -> LaunchConfig {
+    let [rows, cols, threads, shared_bytes] = block;
+    let blocks = m.div_ceil(rows) * n.div_ceil(cols);
+    let config = grid(blocks as u32, threads as u32);
+    LaunchConfig { shared_mem_bytes: shared_bytes as u32, ..config }
 }
 
 /// None of the matrices may be empty.
@@ -123,29 +103,26 @@ pub fn launch(
     [a, b]: &[CudaView<bf16>; 2],
     c: &mut CudaViewMut<bf16>,
 ) -> Result<()> {
-    let Some(config) = kind.config(shape) else {
-        let ops = lab::ops!(lab)?;
-        return Ok(ops.gemm_by(|shape| kind.plan(shape), a, b, c, shape)?);
+    let block = match kind {
+        Kind::Pointers(block) | Kind::Mapped(block) => block,
+        Kind::Persistent(plan) => {
+            return Ok(lab::ops!(lab)?.gemm_by(plan, a, b, c, shape)?);
+        }
     };
     let (stream, [m, n, k]) = (&lab.stream, shape.map(|side| side as i32));
-    let matrices = [
-        a.device_ptr(stream).0,
-        b.device_ptr(stream).0,
-        c.device_ptr_mut(stream).0,
-    ];
-    let (mut launch, maps) = (stream.launch_builder(kernel), &mut None);
-    match kind {
-        Kind::Pointers(_) => {
-            launch.arg(a).arg(b).arg(c).arg(&m).arg(&n).arg(&k)
-        }
-        _ => launch.arg(&*maps.insert(Arguments::new(
-            &kind.plan(shape),
-            matrices,
-            0,
-        )?)),
-    };
+    let mut launch = stream.launch_builder(kernel);
+    let arguments;
+    if let Kind::Mapped(_) = kind {
+        let [a, b] = [a, b].map(|it| it.device_ptr(stream).0);
+        let matrices = [a, b, c.device_ptr_mut(stream).0];
+        let plan = Plan::new(shape, TILINGS[0], false);
+        arguments = Arguments::new(&plan, matrices, 0)?;
+        launch.arg(&arguments);
+    } else {
+        launch.arg(a).arg(b).arg(c).arg(&m).arg(&n).arg(&k);
+    }
     // SAFETY: the arguments match the kernel's kind, the buffers have this
     // shape, and the launch follows the kernel's own constants.
-    unsafe { launch.launch(config) }?;
+    unsafe { launch.launch(config(block, shape)) }?;
     Ok(())
 }

@@ -1,14 +1,11 @@
 //! Reads the card's power, clock and temperature through NVML, the library
 //! behind nvidia-smi. Nothing here changes a setting.
 
-use cudarc::driver::sys::CUdevice_attribute::{
-    CU_DEVICE_ATTRIBUTE_PCI_BUS_ID as BUS,
-    CU_DEVICE_ATTRIBUTE_PCI_DEVICE_ID as SLOT,
-    CU_DEVICE_ATTRIBUTE_PCI_DOMAIN_ID as DOMAIN,
-};
+use cudarc::driver::sys::CUdevice_attribute::*;
+use lab::Unit::{Count, Hertz, Seconds};
 use lab::prelude::*;
 use nvml_wrapper::bitmasks::device::ThrottleReasons;
-use nvml_wrapper::enum_wrappers::device::{Clock, TemperatureSensor};
+use nvml_wrapper::enum_wrappers::device::{Clock::SM, TemperatureSensor::Gpu};
 use nvml_wrapper::enums::device::SampleValue;
 use nvml_wrapper::structs::device::FieldId;
 use nvml_wrapper::sys_exports::field_id::NVML_FI_DEV_POWER_INSTANT;
@@ -19,49 +16,42 @@ use std::time::{Duration, Instant};
 
 const INTERVAL: Duration = Duration::from_millis(50);
 
-/// A card may lack any of these sensors.
+type Opened = Result<Nvml, nvml_wrapper::error::NvmlError>;
+/// Gives `None` if the card lacks the sensor.
+type Sensor = fn(&Device) -> Option<f64>;
+
+const SENSORS: [(&str, Unit, Sensor); 4] = [
+    ("watts", Count, instant_watts),
+    // From Ampere on, but for the A100, this is the mean of the last second.
+    ("mean-watts", Count, |it| Some(it.power_usage().ok()? as f64 / 1e3)),
+    ("reported-clock", Hertz, |it| Some(it.clock_info(SM).ok()? as f64 * 1e6)),
+    ("celsius", Count, |it| Some(it.temperature(Gpu).ok()?.into())),
+];
+
 struct Reading {
     seconds: f64,
-    watts: Option<f64>,
-    /// From Ampere on, but for the A100, this is the mean of the last second.
-    mean_watts: Option<f64>,
-    hertz: Option<f64>,
-    celsius: Option<f64>,
+    values: [Option<f64>; SENSORS.len()],
     /// Why the driver is holding the clock down.
     reasons: Option<ThrottleReasons>,
 }
 
-impl Reading {
-    fn of(card: &Device, start: Instant) -> Self {
-        let number = |it: Result<u32, _>| it.ok().map(f64::from);
-        Self {
-            seconds: start.elapsed().as_millis() as f64 / 1e3,
-            watts: instant_milliwatts(card).map(|it| f64::from(it) / 1e3),
-            mean_watts: number(card.power_usage()).map(|it| it / 1e3),
-            hertz: number(card.clock_info(Clock::SM)).map(|it| it * 1e6),
-            celsius: number(card.temperature(TemperatureSensor::Gpu)),
-            reasons: card.current_throttle_reasons().ok(),
-        }
-    }
-}
-
-fn instant_milliwatts(card: &Device) -> Option<u32> {
+fn instant_watts(card: &Device) -> Option<f64> {
     let fields = card.field_values_for(&[FieldId(NVML_FI_DEV_POWER_INSTANT)]);
     match fields.ok()?.pop()?.ok()?.value.ok()? {
-        SampleValue::U32(milliwatts) => Some(milliwatts),
+        SampleValue::U32(milliwatts) => Some(f64::from(milliwatts) / 1e3),
         _ => None,
     }
 }
 
-pub fn open() -> Result<Nvml> {
-    Ok(Nvml::init().map_err(|why| Skip::optional(format!("no NVML: {why}")))?)
-}
-
 /// Finds our card, which NVML may number otherwise than CUDA does, and notes the
 /// power that it may draw.
-pub fn find<'a>(lab: &Lab, nvml: &'a Nvml) -> Result<Device<'a>> {
+pub fn find<'a>(lab: &Lab, nvml: &'a Opened) -> Result<Device<'a>> {
+    let absent = |why| Skip::optional(format!("no NVML: {why}"));
+    let nvml = nvml.as_ref().map_err(absent)?;
     let at = |attribute| lab.stream.context().attribute(attribute);
-    let (domain, bus, slot) = (at(DOMAIN)?, at(BUS)?, at(SLOT)?);
+    let domain = at(CU_DEVICE_ATTRIBUTE_PCI_DOMAIN_ID)?;
+    let bus = at(CU_DEVICE_ATTRIBUTE_PCI_BUS_ID)?;
+    let slot = at(CU_DEVICE_ATTRIBUTE_PCI_DEVICE_ID)?;
     let address = format!("{domain:08x}:{bus:02x}:{slot:02x}.0");
     // A sandbox may hide the bus, but then a lone card must be ours.
     let card = match nvml.device_count() {
@@ -74,7 +64,7 @@ pub fn find<'a>(lab: &Lab, nvml: &'a Nvml) -> Result<Device<'a>> {
     lab.part("nvml/limit", || {
         let watts = card.enforced_power_limit().map_err(Skip::optional)? / 1000;
         let label = "The card's limit, in watts";
-        lab.note("nvml/limit", label, watts.into(), Unit::Count);
+        lab.note("nvml/limit", label, watts.into(), Count);
         Ok(())
     })?;
     Ok(card)
@@ -88,11 +78,16 @@ pub fn note_during(
     work: impl FnOnce() -> Result<()>,
 ) -> Result<()> {
     let (start, (working, ended)) = (Instant::now(), mpsc::channel::<()>());
+    let read = || Reading {
+        seconds: start.elapsed().as_millis() as f64 / 1e3,
+        values: SENSORS.map(|(.., sensor)| sensor(card)),
+        reasons: card.current_throttle_reasons().ok(),
+    };
     let readings = thread::scope(|scope| {
         let reader = scope.spawn(move || {
-            let mut readings = vec![Reading::of(card, start)];
+            let mut readings = vec![read()];
             while ended.recv_timeout(INTERVAL) == Err(Timeout) {
-                readings.push(Reading::of(card, start));
+                readings.push(read());
             }
             readings
         });
@@ -105,24 +100,17 @@ pub fn note_during(
 
 /// Notes each sensor's trace, and the state in which the run ended.
 fn note(lab: &Lab, name: &str, readings: &[Reading]) -> Result<()> {
-    type Sensor = fn(&Reading) -> Option<f64>;
-    let sensors: [(_, _, Sensor); 6] = [
-        ("time", Unit::Seconds, |it| Some(it.seconds)),
-        ("watts", Unit::Count, |it| it.watts),
-        ("mean-watts", Unit::Count, |it| it.mean_watts),
-        ("reported-clock", Unit::Hertz, |it| it.hertz),
-        ("celsius", Unit::Count, |it| it.celsius),
-        ("capped", Unit::Share, |it| {
-            Some(it.reasons?.contains(ThrottleReasons::SW_POWER_CAP).into())
-        }),
-    ];
-    for (what, unit, sensor) in sensors {
-        let id = format!("nvml/{name}/{what}");
-        let label = format!("{name}, sustained: {what}");
+    let id = |what| format!("nvml/{name}/{what}");
+    let label = |what| format!("{name}, sustained: {what}");
+    let times = readings.iter().map(|it| it.seconds).collect();
+    lab.note_trace(&id("time"), &label("time"), Seconds, times);
+    for (index, (what, unit, _)) in SENSORS.into_iter().enumerate() {
+        let (id, label) = (id(what), label(what));
+        let column = readings.iter().map(|it| it.values[index]);
         lab.part(&id, || {
-            let values: Option<Vec<_>> = readings.iter().map(sensor).collect();
+            let values: Option<Vec<_>> = column.collect();
             let values = values.ok_or(Skip::optional("NVML cannot read it"))?;
-            if matches!(what, "mean-watts" | "reported-clock" | "celsius") {
+            if matches!(what, "mean-watts" | "celsius") {
                 let last = values[values.len() - 1].round() as u64;
                 lab.note(&format!("{id}/last"), &label, last, unit);
             }
@@ -133,8 +121,7 @@ fn note(lab: &Lab, name: &str, readings: &[Reading]) -> Result<()> {
     // The first readings may tell of the rest before the run.
     let late = readings[readings.len() / 2..].iter().map(|it| it.reasons);
     if let Some(reasons) = late.collect() {
-        let label = format!("{name}, sustained: reasons");
-        lab.note_text(&format!("nvml/{name}/reasons"), &label, names(reasons));
+        lab.note_text(&id("reasons"), &label("reasons"), names(reasons));
     }
     Ok(())
 }

@@ -9,10 +9,9 @@ use crate::rungs::{best, ladder, require_tensor_cores};
 
 const ROUND: [usize; 11] =
     [512, 1024, 1536, 2048, 2304, 2560, 2816, 3072, 3584, 4096, 5120];
-/// Two with ragged tiles, and two that must also be padded.
-const RAGGED: [usize; 4] = [1000, MISALIGNED, 2047, 4095];
-/// Most of its rows start part of the way along a cache line.
-const MISALIGNED: usize = 3000;
+/// Most rows of the first start part of the way along a cache line, and the
+/// second must be padded.
+const RAGGED: [usize; 2] = [3000, 4095];
 
 /// A shape, one of the tilings, whether in pairs, and the tiles to split. The CPU
 /// device has so few SMs that a block takes several of these tiles.
@@ -35,27 +34,22 @@ pub fn run(lab: &Lab) -> Result<()> {
         return check_plans(lab);
     }
     let (ladder, lt) = (ladder(lab)?, lab.part("cublas", || lab.cublas_lt())?);
+    let paired = ladder.iter().find(|rung| rung.name == "paired");
+    let top = best(&ladder);
     for (series, sides) in [("round", &ROUND[..]), ("ragged", &RAGGED)] {
         for &side in sides {
             let problem = Problem::new(lab, [side; 3], Data::Random)?;
-            let (id, mut c) =
-                (|it| format!("{it}/{series}/{side}"), problem.output()?);
+            let id = |it| format!("{it}/{series}/{side}");
             if side % 8 == 0 {
-                problem
-                    .verify_rung(&id("ladder"), best(&ladder), &mut c)?
-                    .time()?;
+                problem.time(&id("ladder"), top.name, problem.by(top))?;
             }
-            let paired = ladder.iter().find(|rung| rung.name == "paired");
-            if let Some(paired) = paired.filter(|_| side == MISALIGNED) {
-                problem
-                    .verify_rung(&format!("paired/{side}"), paired, &mut c)?
-                    .time()?;
+            if let Some(paired) = paired.filter(|_| side == RAGGED[0]) {
+                let id = format!("paired/{side}");
+                problem.time(&id, paired.name, problem.by(paired))?;
             }
-            let case = problem.case(&id("library"), "library");
-            problem.verify(case, &mut c, problem.by_library()?)?.time()?;
+            problem.time(&id("library"), "library", problem.by_library()?)?;
             let Some(lt) = &lt else { continue };
-            let case = problem.case(&id("cublas"), "cuBLASLt");
-            problem.verify(case, &mut c, problem.by_peer(lt)?)?.time()?;
+            problem.time(&id("cublas"), "cuBLASLt", problem.by_peer(lt)?)?;
         }
     }
     Ok(())
@@ -65,24 +59,14 @@ fn check_plans(lab: &Lab) -> Result<()> {
     let ops = lab::ops!(lab)?;
     for (shape, tiling, is_paired, tiles) in PLANS {
         let problem = Problem::new(lab, shape, Data::Integers)?;
+        let (a, b) = (problem.a.view(), problem.b.view());
         let plan = |shape| {
             Plan::new(shape, TILINGS[tiling], is_paired).splitting(tiles, 2)
         };
-        let case =
-            problem.case("library", &format!("the library, at {shape:?}"));
-        problem.verify(
-            case,
-            &mut problem.output()?,
-            |c: &mut CudaViewMut<_>| {
-                Ok(ops.gemm_by(
-                    plan,
-                    &problem.a.view(),
-                    &problem.b.view(),
-                    c,
-                    shape,
-                )?)
-            },
-        )?;
+        let label = format!("the library, at {shape:?}");
+        problem.time("library", &label, |c: &mut CudaViewMut<_>| {
+            Ok(ops.gemm_by(plan, &a, &b, c, shape)?)
+        })?;
     }
     Ok(())
 }

@@ -11,12 +11,7 @@ const MAX_STAMPS: usize = 1 << 14;
 pub struct Lap {
     pub cycles: f64,
     pub seconds: f64,
-}
-
-impl Lap {
-    pub fn hertz(&self) -> f64 {
-        self.cycles / self.seconds
-    }
+    pub hertz: f64,
 }
 
 pub struct Stopwatch<'a> {
@@ -68,9 +63,10 @@ impl<'a> Stopwatch<'a> {
         let (stamps, used) = (self.stamps.borrow(), self.used.take());
         let stamps = self.lab.stream.clone_dtoh(&stamps.slice(..used))?;
         ensure!(!stamps.contains(&[0, 0]), "no block of `stamp` ran on SM 0");
-        let lap = |[start, end]: &[[u32; 2]; 2]| Lap {
-            cycles: end[0].wrapping_sub(start[0]).into(),
-            seconds: f64::from(end[1].wrapping_sub(start[1])) / 1e9,
+        let lap = |[start, end]: &[[u32; 2]; 2]| {
+            let cycles = f64::from(end[0].wrapping_sub(start[0]));
+            let seconds = f64::from(end[1].wrapping_sub(start[1])) / 1e9;
+            Lap { cycles, seconds, hertz: cycles / seconds }
         };
         Ok(stamps.as_chunks().0.iter().map(lap).collect())
     }
@@ -79,17 +75,13 @@ impl<'a> Stopwatch<'a> {
     pub fn note_medians(&self, name: &str) -> Result<Lap> {
         let laps = self.take_laps()?;
         let note = |what, value: f64, unit| {
-            let label = format!("{name}: {what}");
-            self.lab.note(
-                &format!("{name}/{what}"),
-                &label,
-                value as u64,
-                unit,
-            );
+            let id = format!("{name}/{what}");
+            self.lab.note(&id, &format!("{name}: {what}"), value as u64, unit);
         };
         let cycles = median(&laps, |lap| lap.cycles);
+        let hertz = median(&laps, |lap| lap.hertz);
         note("cycles", cycles, Unit::Count);
-        note("clock", median(&laps, Lap::hertz), Unit::Hertz);
-        Ok(Lap { cycles, seconds: median(&laps, |lap| lap.seconds) })
+        note("clock", hertz, Unit::Hertz);
+        Ok(Lap { cycles, seconds: median(&laps, |lap| lap.seconds), hertz })
     }
 }
