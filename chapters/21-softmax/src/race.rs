@@ -1,7 +1,7 @@
 //! The library's softmax against the fastest of PyTorch's three.
 
 use lab::prelude::*;
-use lab::{Family, Needs};
+use lab::{Family, Needs, PyTorch};
 
 use crate::logits::{self, Logits, RELATIVE_ERROR, SPREAD};
 
@@ -37,8 +37,9 @@ pub fn run(lab: &Lab) -> Result<()> {
         vec![rows.into(), cols.into(), SPREAD.into(), RELATIVE_ERROR.into()]
     };
     if let Some(torch) = &torch {
-        let each: Vec<_> = shapes.iter().copied().map(args).collect();
-        torch.compile_ahead("rows_of", &each, 16 * largest)?;
+        let each = |mode| shapes.iter().map(move |&it| (mode, args(it)));
+        let jobs = PyTorch::COMPILED.into_iter().flat_map(each);
+        torch.compile_ahead("rows_of", jobs, 12 * largest)?;
     }
     let input = logits::random(lab, largest)?;
     for shape in shapes {

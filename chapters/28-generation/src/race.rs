@@ -53,13 +53,13 @@ pub fn run(lab: &Lab) -> Result<()> {
                     &[shape.id.into(), described(shape.config)],
                 )?;
             }
-            let both = |it: &Shape| {
-                [false, true]
-                    .map(|is_plain| vec![it.id.into(), is_plain.into()])
-            };
-            let each: Vec<_> = shapes.iter().flat_map(both).collect();
+            let jobs = shapes.iter().flat_map(|it| {
+                PEERS.map(|(.., mode, is_plain)| {
+                    (mode, vec![it.id.into(), is_plain.into()])
+                })
+            });
             let bytes = shapes.iter().map(|it| 4 * step_bytes(it.config)).max();
-            torch.compile_ahead("in_a_graph", &each, bytes.unwrap_or(0))?;
+            torch.compile_ahead("in_a_graph", jobs, bytes.unwrap_or(0))?;
         }
         for shape in shapes {
             let id = format!("{}x{}", shape.id, shape.config.room);

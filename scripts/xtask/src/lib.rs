@@ -9,6 +9,7 @@ mod answer;
 pub mod archive;
 pub mod backup;
 pub mod book;
+mod bytecode;
 mod cargo;
 pub mod checkout;
 mod conda;

@@ -2,6 +2,7 @@
 
 use std::path::Path;
 
+use crate::bytecode::Bytecode;
 use crate::flags::Flags;
 use crate::interrupt;
 use crate::outcome::Outcome;
@@ -26,12 +27,13 @@ pub fn run(
     };
     let mut outcomes: Vec<_> = chapters.iter().map(not_run).collect();
     let progress = &Progress::new(chapters.len(), flags.quiet);
+    let bytecode = &Bytecode::new();
     for (index, chapter) in chapters.iter().enumerate() {
         if interrupt::requested() {
             break;
         }
         let outcome = &mut outcomes[index];
-        Turn { root, chapter, flags, progress, outcome }.take(task);
+        Turn { root, chapter, flags, progress, bytecode, outcome }.take(task);
         after_each(&mut outcomes, index);
     }
     outcomes

@@ -7,6 +7,7 @@ use std::path::Path;
 use std::process::Command;
 use std::time::{Duration, Instant};
 
+use crate::bytecode::Bytecode;
 use crate::flags::Flags;
 use crate::machine::Machine;
 use crate::outcome::{Measured, Outcome};
@@ -22,6 +23,7 @@ pub struct Turn<'a> {
     pub chapter: &'a Chapter,
     pub flags: &'a Flags,
     pub progress: &'a Progress,
+    pub bytecode: &'a Bytecode,
     pub outcome: &'a mut Outcome,
 }
 
@@ -200,6 +202,7 @@ impl Turn<'_> {
             None => Command::new(path),
         };
         command.current_dir(self.root);
+        self.bytecode.share_with(&mut command);
         if let Some(device) = self.flags.device {
             command.args(["--device", &device.to_string()]);
         }

@@ -72,6 +72,8 @@ fn one_step(
     let (mut mode, mut peer) = (None, None);
     if let Some(torch) = torch {
         let args = [rows.into(), plate.rate.into(), 1.into()];
+        let jobs = PyTorch::COMPILED.map(|mode| (mode, args.to_vec()));
+        torch.compile_ahead("heat", jobs, 12 * plate.cells())?;
         peer = lab.fastest(
             "pytorch/step",
             torch.in_each_mode("step", case, "heat", &args)?,

@@ -4,6 +4,7 @@ Requests and answers are lines of JSON. The working folder holds `peer.py`, the
 chapter's script, and `lab.fatbin`, the gate and the eviction.
 """
 
+import contextlib
 import ctypes
 import functools
 import importlib
@@ -106,14 +107,14 @@ def in_mode(mode: str, function: Callable[..., Any]) -> Callable[..., Any]:
     return compiled
 
 
-def fill_cache(device: int, function: str, args: list[Any]) -> None:
+def fill_cache(device: int, function: str, mode: str, args: list[Any]) -> None:
     """Compiles and tunes a peer, for the sake of PyTorch's cache on disk."""
     start = time.monotonic()
     torch.cuda.set_device(device)
     make = getattr(importlib.import_module("peer"), function)
-    for mode in COMPILED:
-        make(functools.partial(in_mode, mode), *args)[0]()
-    print(f"compiled {function}{args} in {time.monotonic() - start:.0f} s")
+    make(functools.partial(in_mode, mode), *args)[0]()
+    seconds = time.monotonic() - start
+    print(f"compiled {function}{args}, {mode}, in {seconds:.0f} s")
 
 
 def versions() -> dict[str, str]:
@@ -145,21 +146,24 @@ class Server:
         return {"versions": versions()}
 
     def compile_ahead(
-        self, function: str, each_args: list[list[Any]], memory: int
+        self, function: str, jobs: list[list[Any]], memory: int
     ) -> Answer:
         device = torch.cuda.current_device()
 
-        def in_a_process(args: list[Any]) -> None:
-            job = json.dumps([device, function, args])
+        def in_a_process(job: list[Any]) -> None:
+            text = json.dumps([device, function, *job])
             # If this fails, `prepare` does the work itself, or says why not.
-            command = [sys.executable, __file__, job]
+            command = [sys.executable, __file__, text]
             subprocess.run(command, stdin=subprocess.DEVNULL, check=False)
 
         room = torch.cuda.mem_get_info()[0] // memory
-        workers = min(room, os.cpu_count() or 1, len(each_args))
+        workers = min(room, os.cpu_count() or 1, len(jobs))
         if workers > 1:
             with ThreadPoolExecutor(workers) as pool:
-                list(pool.map(in_a_process, each_args))
+                pool.map(in_a_process, jobs)
+                # The first use of the compiler takes seconds to load it.
+                with contextlib.suppress(RuntimeError):
+                    in_mode("default", lambda x: x + 1)(torch.zeros(1).cuda())
         return {}
 
     def prepare(

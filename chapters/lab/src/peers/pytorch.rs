@@ -100,6 +100,9 @@ impl Lab {
 }
 
 impl PyTorch<'_> {
+    /// The modes that compile, with the slower to do so first.
+    pub const COMPILED: [&'static str; 2] = [MODES[2], MODES[1]];
+
     /// Calls the script's `function`, runs the work once and checks it. It is
     /// skipped if PyTorch cannot do the work here. Dropping the result frees
     /// the peer's memory.
@@ -132,21 +135,21 @@ impl PyTorch<'_> {
         Ok(peers)
     }
 
-    /// Tuning takes one core many seconds a shape. This does it for each list of
-    /// arguments at once, in as many processes as there is room for, so that
-    /// [`Self::in_each_mode`] finds the result in PyTorch's cache. PyTorch keeps
-    /// a kernel's best time, which the other processes hardly disturb.
+    /// Tuning takes one core many seconds a shape. This does it for each mode
+    /// and its arguments at once, in as many processes as there is room for, so
+    /// that [`Self::prepare_in`] finds the result in PyTorch's cache. PyTorch
+    /// keeps a kernel's best time, which the other processes hardly disturb.
     pub fn compile_ahead(
         &self,
         function: &str,
-        each_args: &[Vec<Value>],
+        jobs: impl IntoIterator<Item = (&'static str, Vec<Value>)>,
         bytes_each: usize,
     ) -> Result<()> {
         self.lab.progress.working_on("PyTorch is compiling and tuning");
         let request = json!({
             "do": "compile_ahead",
             "function": function,
-            "each_args": each_args,
+            "jobs": Vec::from_iter(jobs),
             "memory": bytes_each + CONTEXT_BYTES,
         });
         self.ask(request).map(drop)

@@ -290,3 +290,22 @@ fn a_run_goes_on_when_nobody_reads_its_output() {
     assert!(run_all.status().unwrap().success());
     ensure_none_failed(&fake.take_in().unwrap(), None).unwrap();
 }
+
+#[test]
+fn python_keeps_its_bytecode_for_one_run_if_it_may_not_write_any() {
+    let fake = Fake::new();
+    let cache = "$PYTHONPYCACHEPREFIX";
+    fake.chapter(
+        1,
+        &format!("touch {cache}/torch; echo at {cache} >&2; exit 1"),
+    );
+    let say = format!("echo $(ls {cache})-$PYTHONDONTWRITEBYTECODE- >&2");
+    fake.chapter(2, &format!("{say}; exit 1"));
+    let mut run_all = unpacked(&fake);
+    run_all.env("PYTHONDONTWRITEBYTECODE", "1");
+    let said = printed(&run_all.output().unwrap());
+
+    assert_has(&said, "torch--");
+    let folder = said.split_once("at /").unwrap().1.lines().next().unwrap();
+    assert!(!fs::exists(format!("/{folder}")).unwrap(), "{folder}");
+}
