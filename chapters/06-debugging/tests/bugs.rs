@@ -68,3 +68,9 @@ fn a_barrier_waits_for_every_thread_that_has_not_ended() {
 fn the_budget_tells_good_answers_from_slow_ones() {
     assert_budget_sorts_answers();
 }
+
+#[test]
+fn a_demo_and_an_exercise_are_refused_together() {
+    let (passed, said) = outcome(chapter().args(["--demo=add", "--exercise"]));
+    assert!(!passed && said.contains("cannot be used with"), "{said}");
+}

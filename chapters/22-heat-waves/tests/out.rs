@@ -58,6 +58,7 @@ fn bad_input_is_refused_with_the_reason_and_nothing_is_written() {
         ("--solver=heat|--time-step=0.2501", overshoot),
         ("--time-step=0.7072", outrun),
         ("--time-step=inf", outrun),
+        ("--solver=heat|--only=heat", "cannot be used with"),
         ("--out=waves.gif", "must end in .png"),
         ("--solver=heat|--out=absent/heat.png", "cannot write absent/heat.png"),
     ]) {

@@ -15,10 +15,7 @@ use crate::scan::Scan;
 const SIDE_ON_CPU: u32 = 96;
 const MAX_ANGLES: usize = 4096;
 
-// Without an id, the group would be `Flags`, as is that of the shared flags,
-// and clap would ignore its conflicts.
 #[derive(clap::Args)]
-#[group(id = "tool")]
 #[group(conflicts_with_all = ["json", "only", "exercise", "launch-once"])]
 pub struct Flags {
     /// Scan a PNG or JPEG of your own, in place of the phantom

@@ -3,8 +3,6 @@
 use lab::{CublasLt, Family, Needs, PyTorch, bf16, prelude::*};
 use ops::Shape;
 use ops::int4::{GROUP, packed_len};
-use std::env;
-use std::ffi::OsString;
 use std::time::Duration;
 
 use crate::int4::Problem;
@@ -41,7 +39,7 @@ const AWKWARD: [Shape; 4] =
 const INNER_K_TILES: [usize; 3] = [2, 4, 8];
 
 pub fn run(lab: &Lab) -> Result<()> {
-    lab.given_shapes().iter().try_for_each(|shape| admit(shape))?;
+    lab.given_shapes().iter().try_for_each(|shape| admit(lab, shape))?;
     let shapes = lab.shapes(&FAMILY, &AWKWARD, &SHAPES)?;
     let torch = lab.part("pytorch", || lab.pytorch(include_str!("peer.py")))?;
     let lt = lab.part("bf16", || {
@@ -63,7 +61,7 @@ pub fn run(lab: &Lab) -> Result<()> {
 
 /// A K that is not whole groups skips this race, since FP8's can still take it.
 /// But `--only` has left no other race, so then it is an error.
-fn admit(shape: &[usize]) -> Result<()> {
+fn admit(lab: &Lab, shape: &[usize]) -> Result<()> {
     let [m, n, k] = shape.try_into()?;
     let why = match packed_len([n, k]) {
         Err(why) if !k.is_multiple_of(GROUP) => why,
@@ -71,8 +69,7 @@ fn admit(shape: &[usize]) -> Result<()> {
     };
     let padded = FAMILY.id(&[m, n, k.next_multiple_of(GROUP)]);
     let why = format!("{why}, as in --shape {padded}");
-    let is_only = |it: OsString| it.as_encoded_bytes().starts_with(b"--only");
-    ensure!(!env::args_os().any(is_only), why);
+    ensure!(!lab.is_only_experiment(), why);
     bail!(Skip::because(why))
 }
 

@@ -1,7 +1,7 @@
 //! What `--shape` does in a chapter with two races, on the CPU device.
 #![cfg(target_os = "linux")]
 
-use lab::testing::{chapter, outcome};
+use lab::testing::{chapter, check_example_shape, outcome};
 
 fn race(flags: &[&str]) -> (bool, String) {
     outcome(chapter().args(["--cpu", "--check", "--shape"]).args(flags))
@@ -39,4 +39,9 @@ fn such_a_k_is_an_error_if_no_other_race_is_left() {
 fn a_shape_is_refused_for_what_is_not_a_race() {
     let (passed, printed) = race(&["3x8x128", "--only", "ladder"]);
     assert!(!passed && printed.contains("'fp8' or 'int4'"), "{printed}");
+}
+
+#[test]
+fn the_example_in_the_help_runs_with_no_gpu() {
+    assert!(!check_example_shape().contains("groups of 128"));
 }

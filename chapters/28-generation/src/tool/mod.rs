@@ -25,10 +25,7 @@ use words::Words;
 const MAX_TOKENS: usize = 256;
 const MAX_TOKENS_ON_CPU: usize = 16;
 
-// Without an id, the group would be `Flags`, as is that of the shared flags,
-// and clap would ignore its conflicts.
 #[derive(clap::Args)]
-#[group(id = "tool")]
 #[group(conflicts_with_all = ["check", "json", "only", "exercise", "shape"])]
 pub struct Flags {
     /// Answer this with a real model, which is downloaded if need be

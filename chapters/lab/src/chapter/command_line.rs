@@ -69,6 +69,11 @@ impl Lab {
     pub fn given_shapes(&self) -> &[Vec<usize>] {
         &self.flags.shapes
     }
+
+    /// Whether `--only` has left out the other experiments.
+    pub fn is_only_experiment(&self) -> bool {
+        self.flags.only.is_some()
+    }
 }
 
 pub(crate) fn command(chapter: &Chapter) -> Command {
@@ -104,6 +109,9 @@ pub(crate) fn command(chapter: &Chapter) -> Command {
         let help = format!("How many {counts}");
         command = command.arg(count_option("block", help, counts, MAX_THREADS));
     }
+    // A tool runs in place of an exercise or of the counted launches.
+    let tool = chapter.tool.as_ref().map(|it| (it.add_flags)(Command::new("")));
+    let own = || tool.iter().flat_map(Command::get_arguments).map(Arg::get_id);
     if chapter.counters.is_some() {
         command = command.arg(
             Arg::new("launch-once")
@@ -112,7 +120,8 @@ pub(crate) fn command(chapter: &Chapter) -> Command {
                     "Launch each counted kernel once, for a profiler to watch",
                 )
                 .action(clap::ArgAction::SetTrue)
-                .conflicts_with_all(["check", "json", "only", "pictures"]),
+                .conflicts_with_all(["check", "json", "only", "pictures"])
+                .conflicts_with_all(own()),
         );
     }
     if chapter.exercise.is_some() {
@@ -120,7 +129,8 @@ pub(crate) fn command(chapter: &Chapter) -> Command {
             option("exercise", "FILE", "Check your answer to the exercise")
                 .num_args(0..=1)
                 .value_parser(clap::value_parser!(PathBuf))
-                .conflicts_with_all(["only", "pictures"]),
+                .conflicts_with_all(["only", "pictures"])
+                .conflicts_with_all(own()),
         );
     }
     match &chapter.tool {

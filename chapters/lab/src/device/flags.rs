@@ -37,7 +37,9 @@ impl Pose {
     }
 }
 
+// A chapter's own are called `Flags` too, and clap would take them for these.
 #[derive(Clone, Debug, Default, Parser)]
+#[group(id = "shared")]
 #[command(about = None, long_about = None)]
 pub(crate) struct Flags {
     /// Verify at small, awkward sizes and time nothing

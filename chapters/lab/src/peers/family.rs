@@ -64,7 +64,13 @@ impl Family {
     pub(crate) fn usage(&self) -> String {
         let usual = usize::from(self.usual_last.is_some());
         let (needed, last) = self.sides.split_at(self.sides.len() - usual);
-        let example = ["200", "100", "50"][..needed.len().min(3)].join("x");
+        // It must run with no GPU too, and 128 is a K that every race takes.
+        let mut example = [200, 100, 128][..needed.len()].to_vec();
+        example.extend(self.usual_last);
+        while example[0] > 1 && self.needs(&example).steps > MAX_STEPS_ON_CPU {
+            example[0] /= 2;
+        }
+        let example = self.id(&example);
         let last = last.first().map(|it| format!(", and perhaps x {it}"));
         let (needed, last) = (needed.join(" x "), last.unwrap_or_default());
         format!("{needed}{last}, as in {example}")

@@ -61,3 +61,16 @@ pub fn assert_caught(right: &str, wrong: &str, words: &str) {
     let (passed, printed) = mark_source(&solution.replace(right, wrong));
     assert!(!passed && printed.contains(words), "{printed}");
 }
+
+/// What the CPU device prints for the `--shape` that `--help` suggests, which
+/// must pass.
+#[track_caller]
+pub fn check_example_shape() -> String {
+    let (_, help) = outcome(chapter().arg("--help"));
+    let mut words = help.split_whitespace().skip_while(|it| *it != "--shape");
+    let shape = words.find(|it| it.starts_with(|it: char| it.is_ascii_digit()));
+    let flags = ["--cpu", "--check", "--shape", shape.expect(&help)];
+    let (passed, printed) = outcome(chapter().args(flags));
+    assert!(passed, "{printed}");
+    printed
+}
