@@ -16,6 +16,13 @@ struct Barrier {
                      : "memory");
     }
 
+    __device__ void arrive(int arrivals) {
+        asm volatile("mbarrier.arrive.shared::cta.b64 _, [%0], %1;" ::"r"(
+                         shared_address(this)),
+                     "r"(arrivals)
+                     : "memory");
+    }
+
     // Arrives at the copy of this barrier in one of the cluster's blocks.
     __device__ void arrive_in(int rank) {
         asm volatile(

@@ -42,7 +42,7 @@ struct Feed {
     __device__ void set_up() {
         if (threadIdx.x == 0) {
             for (Barrier& barrier : full) barrier.set_up(1);
-            for (Barrier& barrier : empty) barrier.set_up(CONSUMER_WARPS);
+            for (Barrier& barrier : empty) barrier.set_up(32 * CONSUMER_WARPS);
             publish_barriers();
         }
         __syncthreads();
@@ -104,6 +104,12 @@ struct Feed {
     }
 
     __device__ void release(int slot) {
-        if (threadIdx.x % 32 == 0) empty[slot].arrive_in(0);
+        if (threadIdx.x % 32 == 0) empty[slot].arrive(32);
+    }
+
+    // For a slot whose job every lane has read. A __syncwarp before `release`
+    // would be as sound, but racecheck does not follow that.
+    __device__ void release_by_lanes(int slot) {
+        empty[slot].arrive(1);
     }
 };

@@ -41,8 +41,7 @@ struct Attention {
         // Arriving does not wait for those loads, and without this fence the
         // TMA could refill the slot before the last of them.
         publish_to_tma();
-        __syncwarp();
-        feed.release(slot);
+        feed.release_by_lanes(slot);
         return job;
     }
     // ANCHOR_END: take_queries

@@ -17,7 +17,7 @@ use crate::device::{
 };
 use crate::tensor_map::tensor_map;
 
-/// The share of L2 that the keys and values of a band of heads may take.
+/// The share of L2 that the keys and values of a band of heads aim for.
 const BAND_IN_L2: usize = 4;
 
 /// The shape of a prefill. Queries and results are
@@ -192,8 +192,8 @@ impl Arguments {
         int("the number of tiles of queries", elements(&[down, across])?)?;
         let group = a.query_heads / a.kv_heads;
         let kv_head_bytes = 2 * context * a.head_size * size_of::<bf16>();
-        let kv_heads = card.l2_bytes / BAND_IN_L2 / kv_head_bytes;
-        let band = down.min(group.saturating_mul(kv_heads.max(1)));
+        let fit = (card.l2_bytes / BAND_IN_L2 / kv_head_bytes).max(1);
+        let band = group * band_of(down / group, fit);
         let lead = if is_causal { context - tokens } else { context };
         let sizes =
             [a.query_heads, group, a.head_size, tokens, context, room, lead];
@@ -210,6 +210,12 @@ impl Arguments {
         let [down, across, ..] = self.schedule;
         (down * across) as usize
     }
+}
+
+/// The KV heads in a band: about `fit`, with no sliver left over, whose long
+/// jobs would start last and run alone.
+fn band_of(kv_heads: usize, fit: usize) -> usize {
+    kv_heads.div_ceil(((kv_heads + fit / 2) / fit).max(1))
 }
 
 impl HopperArguments {
@@ -248,5 +254,16 @@ impl HopperArguments {
     pub fn config(&self, card: Card) -> Result<LaunchConfig> {
         let config = grid(self.prefill.jobs().min(card.sms), THREADS)?;
         Ok(LaunchConfig { shared_mem_bytes: SHARED_BYTES as u32, ..config })
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::band_of;
+
+    #[test]
+    fn a_sliver_joins_the_other_bands() {
+        let cases = [(8, 7), (32, 7), (24, 11), (8, 1), (1, 30)];
+        assert_eq!(cases.map(|(all, fit)| band_of(all, fit)), [8, 7, 12, 1, 1]);
     }
 }
