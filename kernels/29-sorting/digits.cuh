@@ -34,18 +34,27 @@ struct Flip {
 };
 // ANCHOR_END: flip
 
-// The lanes that agree with this one in a bit. Written in C++, it tests the bit
-// twice; here one predicate serves the vote and the inversion.
+// ANCHOR: lanes_alike
+// The lanes that agree with this one in a bit: a ballot, inverted if the bit is
+// clear. As -x - 1, the inversion runs on the multiplier, which is idle.
 __device__ inline unsigned lanes_alike(unsigned bit) {
-    unsigned lanes;
+    // The compiler would turn a constant -1 back into an addition.
+    unsigned lanes, minus_one = 0 - gridDim.y;
     asm volatile(
         "{ .reg .pred set;\n"
         "  setp.ne.u32 set, %1, 0;\n"
         "  vote.sync.ballot.b32 %0, set, 0xffffffff;\n"
-        "  @!set not.b32 %0, %0; }"
+        "  @!set mad.lo.s32 %0, %0, %2, %2; }"
         : "=r"(lanes)
-        : "r"(bit));
+        : "r"(bit), "r"(minus_one));
     return lanes;
+}
+// ANCHOR_END: lanes_alike
+
+// In one instruction, which ptxas does not find for itself here.
+__device__ inline unsigned all_of(unsigned a, unsigned b, unsigned c) {
+    asm("lop3.b32 %0, %0, %1, %2, 0x80;" : "+r"(a) : "r"(b), "r"(c));
+    return a;
 }
 
 // ANCHOR: matches
@@ -53,8 +62,10 @@ __device__ inline unsigned lanes_alike(unsigned bit) {
 __device__ inline unsigned matches_of(unsigned digit) {
     unsigned matches = ALL_LANES;
 #pragma unroll
-    for (int bit = 0; bit < RADIX_BITS; bit++)
-        matches &= lanes_alike(digit & 1 << bit);
+    for (int bit = 0; bit < RADIX_BITS; bit += 2) {
+        unsigned low = lanes_alike(digit & 1 << bit);
+        matches = all_of(matches, low, lanes_alike(digit & 2 << bit));
+    }
     return matches;
 }
 // ANCHOR_END: matches

@@ -14,7 +14,7 @@ constexpr auto RELAXED = cuda::memory_order_relaxed;
 // ANCHOR_END: status
 
 // The earlier tiles that a thread reads at once.
-constexpr int WINDOW = 8;
+constexpr int WINDOW = 4;
 
 // ANCHOR: look_back
 // `column` is this digit's status in tile 0, which posts only a prefix.

@@ -29,6 +29,6 @@ extern "C" __global__ void __launch_bounds__(THREADS, 2)
 }
 
 extern "C" __global__ void __launch_bounds__(THREADS, 2)
-    onesweep_pairs_medium(const __grid_constant__ Sweep p) {
-    onesweep<Pair, MEDIUM>(p);
+    onesweep_pairs_large(const __grid_constant__ Sweep p) {
+    onesweep<Pair, LARGE_PAIRS>(p);
 }

@@ -10,6 +10,8 @@ static_assert(THREADS % WARP == 0 && THREADS >= RADIX, "a thread a digit");
 constexpr int SMALL = 8;
 constexpr int MEDIUM = 16;
 constexpr int LARGE = 32;
+// As many pairs as fit in the 99 KiB that some cards give a block.
+constexpr int LARGE_PAIRS = 20;
 
 struct Keys {
     unsigned *keys, *values;

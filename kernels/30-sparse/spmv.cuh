@@ -4,7 +4,7 @@
 #include "../common/dependent.cuh"
 #include "segments.cuh"
 
-constexpr int BLOCKS = 6;
+constexpr int BLOCKS = 20;
 
 struct Spmv {
     Csr a;
@@ -122,7 +122,7 @@ __device__ inline void add_carries_of(const Spmv& p) {
     for (; waiting; waiting &= waiting - 1) {
         int owner = __ffs(waiting) - 1, end = tile - lane + owner - 1;
         float part = 0;
-#pragma unroll 8
+#pragma unroll 16
         for (int earlier = __shfl_sync(ALL_LANES, first, owner) + lane;
              earlier < end; earlier += WARP)
             part += p.carries[earlier];

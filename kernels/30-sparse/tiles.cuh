@@ -3,11 +3,12 @@
 #pragma once
 #include "csr.cuh"
 
-constexpr int THREADS = 256;
+// Small blocks, so that few warps wait at any one barrier.
+constexpr int THREADS = 64;
 constexpr int WARPS = THREADS / WARP;
 
 // The products that a thread adds up.
-constexpr int ITEMS = 9;
+constexpr int ITEMS = 11;
 static_assert(ITEMS % 2 == 1, "an odd stride has no bank conflicts");
 static_assert(ITEMS <= 32, "a word has a bit for each");
 

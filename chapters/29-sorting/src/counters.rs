@@ -7,7 +7,8 @@ use crate::inputs::{PUZZLE, keys_of};
 use crate::problem::full_length;
 use crate::radix::Pass;
 
-const METRICS: [Metric; 5] = [
+const METRICS: [Metric; 6] = [
+    ("instructions", "smsp__inst_executed.sum", Count),
     ("requests", "l1tex__t_requests_pipe_lsu_mem_global_op_st.sum", Count),
     ("sectors", "l1tex__t_sectors_pipe_lsu_mem_global_op_st.sum", Count),
     ("passes", "l1tex__data_pipe_lsu_wavefronts_mem_shared.sum", Count),

@@ -23,8 +23,8 @@ pub const INPUTS_TERMS: Terms = &[
 ];
 
 pub const TILINGS: &str = "\
-    A thread holds 8, 16 or 32 items, in small, medium and large tiles. A \
-    pair is a key and a value.";
+    A thread holds 8, 16 or 32 keys, in small, medium and large tiles, or 8 or \
+    20 pairs. A pair is a key and a value.";
 
 pub const RACE: &str = "A rate counts 36 bytes for a key, and 68 for a pair.";
 
@@ -37,6 +37,7 @@ pub const COUNTERS: &str = "\
     memory, on three kinds of keys.";
 
 pub const COUNTERS_TERMS: Terms = &[
+    ("instructions", "counted once for a warp"),
     ("requests, sectors", "of the stores to global memory"),
     ("passes", "through the banks of shared memory, in the whole kernel"),
     ("read, written", "bytes from device memory, and to it"),

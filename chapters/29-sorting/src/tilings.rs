@@ -13,7 +13,7 @@ pub fn run(lab: &Lab) -> Result<()> {
     let mut lengths = Vec::from(POWERS.map(|power| 1 << power));
     lengths.retain(|&n| n <= longest);
     // Even the largest tiling looks back past a tile.
-    for n in lab.pick(&[2 * Tiling::Large.items() + 1_021], &lengths) {
+    for n in lab.pick(&[2 * Tiling::Large.items(false) + 1_021], &lengths) {
         let problem = Problem::random(lab, n)?;
         let mut out = [lab.output(n)?, lab.output(n)?];
         let case = |items, tiling: Tiling| {

@@ -12,7 +12,7 @@ const EXTREMES: [u32; 6] =
     [0, 0x8000_0000, 0x7f80_0000, 0xff80_0000, 0x7fff_ffff, 0xffff_ffff];
 
 pub fn run(lab: &Lab) -> Result<()> {
-    for n in lab.pick(&[333, Tiling::Small.items() + 333], &[100_003]) {
+    for n in lab.pick(&[333, Tiling::Small.items(true) + 333], &[100_003]) {
         let mut bits = lab.random::<u32>(n);
         for key in bits.iter_mut().step_by(3) {
             *key = EXTREMES[*key as usize % EXTREMES.len()];

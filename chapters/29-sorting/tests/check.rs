@@ -17,7 +17,7 @@ fn the_check_reaches_every_line() {
         "histograms",
         "onesweep_keys_medium",
         "onesweep_keys_large",
-        "onesweep_pairs_medium",
+        "onesweep_pairs_large",
         "sort_keys_alone",
         "sort_pairs_alone",
         "count_candidates",

@@ -2,8 +2,9 @@
 
 use lab::prelude::*;
 
-use crate::built::merge::{THREAD_STEPS, THREADS};
+use crate::built::merge::THREAD_STEPS;
 use crate::built::rows::BLOCK;
+use crate::built::spmv_plain::THREADS;
 use crate::built::{MERGE, ROWS, SPMV_PLAIN};
 use crate::problem::{Problem, Product, address};
 
@@ -40,7 +41,7 @@ fn by_steps<'a>(problem: &'a Problem) -> Result<Product<'a>> {
     // ANCHOR: launch
     let (kernel, x) = (lab.kernel(&MERGE, "spmv_merge")?, x.view());
     let steps = host.nonzeros() + host.rows;
-    let config = grid_of(steps.div_ceil(THREAD_STEPS), THREADS as u32);
+    let config = grid_of(steps.div_ceil(THREAD_STEPS), BLOCK as u32);
     Ok(Box::new(move |y| {
         lab.stream.memset_zeros(y)?;
         let mut launch = lab.stream.launch_builder(&kernel);

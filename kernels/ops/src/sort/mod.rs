@@ -8,7 +8,9 @@ use cudarc::driver::{
     DevicePtr, DevicePtrMut, DeviceRepr, LaunchConfig, PushKernelArg,
 };
 
-use crate::built::sort::{COUNTER_BYTES, LARGE, MEDIUM, SMALL, THREADS};
+use crate::built::sort::{
+    COUNTER_BYTES, LARGE, LARGE_PAIRS, MEDIUM, SMALL, THREADS,
+};
 use crate::built::{SORT, SORT_ALONE};
 use crate::device::{Error, Loader, Ops, Result, grid, int};
 
@@ -23,8 +25,9 @@ pub enum Tiling {
 }
 
 impl Tiling {
-    pub const fn items(self) -> usize {
-        THREADS * [SMALL, MEDIUM, LARGE][self as usize]
+    pub const fn items(self, has_values: bool) -> usize {
+        let large = if has_values { LARGE_PAIRS } else { LARGE };
+        THREADS * [SMALL, MEDIUM, large][self as usize]
     }
 }
 
@@ -67,8 +70,9 @@ impl Sort {
 
     fn launch(&self, tiling: Tiling) -> Result<LaunchConfig> {
         let item_bytes = if self.has_values() { 8 } else { 4 };
-        let bytes = COUNTER_BYTES + item_bytes * tiling.items();
-        let tiles = (self.n as usize).div_ceil(tiling.items());
+        let items = tiling.items(self.has_values());
+        let bytes = COUNTER_BYTES + item_bytes * items;
+        let tiles = (self.n as usize).div_ceil(items);
         Ok(LaunchConfig {
             shared_mem_bytes: bytes as u32,
             ..grid(tiles, THREADS)?
@@ -150,7 +154,7 @@ impl<L: Loader> Ops<L> {
             ],
             (true, true) => &[
                 (Tiling::Small, "onesweep_pairs_small"),
-                (Tiling::Medium, "onesweep_pairs_medium"),
+                (Tiling::Large, "onesweep_pairs_large"),
             ],
             (false, false) => &[(Tiling::Medium, "onesweep_keys_plain")],
             (false, true) => &[(Tiling::Small, "onesweep_pairs_plain")],
@@ -158,14 +162,11 @@ impl<L: Loader> Ops<L> {
     }
 
     // ANCHOR: choose
-    /// Larger tiles write longer runs, but it takes enough of them to fill the
-    /// GPU.
+    /// Larger tiles write longer runs, but every SM needs one.
     fn choose_tiling(&self, n: usize, has_values: bool) -> Tiling {
         let tilings = self.sort_tilings(has_values);
-        let has_enough = |tiling: &Tiling| match tiling {
-            Tiling::Large => n / tiling.items() >= 2 * self.card.sms,
-            _ => n / tiling.items() >= self.card.sms / 2,
-        };
+        let has_enough =
+            |it: &Tiling| n / it.items(has_values) >= self.card.sms;
         tilings.iter().copied().rfind(has_enough).unwrap_or(tilings[0])
     }
     // ANCHOR_END: choose
@@ -174,7 +175,9 @@ impl<L: Loader> Ops<L> {
         let (n, has_values) = (sort.n as usize, sort.has_values());
         let tiling = match tiling {
             _ if n == 0 => return Ok(()),
-            None if n <= Tiling::Small.items() => return self.sort_alone(sort),
+            None if n <= Tiling::Small.items(has_values) => {
+                return self.sort_alone(sort);
+            }
             None => self.choose_tiling(n, has_values),
             Some(tiling) => tiling,
         };

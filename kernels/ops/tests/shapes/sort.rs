@@ -128,7 +128,7 @@ fn every_tiling_sorts_whole_and_partial_tiles() {
         }
         device.assert_launched(
             "histograms onesweep_keys_small onesweep_keys_medium \
-             onesweep_keys_large onesweep_pairs_small onesweep_pairs_medium",
+             onesweep_keys_large onesweep_pairs_small onesweep_pairs_large",
         );
     });
 }

@@ -85,7 +85,7 @@ fn a_product_is_exact_for_any_mix_of_rows() {
             let run = prop_oneof![
                 (0..3000_usize, 0..3_usize),
                 (0..90_usize, 0..70_usize),
-                (1..3_usize, 2260..2280_usize),
+                (1..3_usize, 660..680_usize),
                 (Just(1), 0..9000_usize),
             ];
             let scales = prop_oneof![Just([1.0, 0.0]), Just([-2.0, 0.5])];
@@ -106,7 +106,7 @@ fn a_product_is_exact_for_any_mix_of_rows() {
 #[test]
 fn a_row_may_end_anywhere_near_a_tiles_edge_or_span_more_tiles_than_a_warp() {
     on(Card::H200, |device| {
-        for length in (2269..2275).chain(4542..4546).chain([80_000]) {
+        for length in (669..675).chain(1342..1346).chain([80_000]) {
             check(device, &Matrix::with_rows([length, 0, 1]), 0, [1.0, 0.0]);
         }
     });
@@ -115,9 +115,9 @@ fn a_row_may_end_anywhere_near_a_tiles_edge_or_span_more_tiles_than_a_warp() {
 #[test]
 fn an_infinity_stays_in_its_own_row() {
     on(Card::H200, |device| {
-        let mut matrix = Matrix::with_rows([5; 1000]);
+        let mut matrix = Matrix::with_rows([4; 1000]);
         matrix.values.fill(1.0);
-        matrix.values[1893] = f32::INFINITY;
+        matrix.values[537] = f32::INFINITY;
         let (a, x) = (matrix.upload(device, 0), device.input(&[1.0; COLS], 0));
         let (plan, mut y) =
             (device.ops.plan_spmv(a.csr()).unwrap(), device.output(1000, 0));
