@@ -38,7 +38,7 @@ struct Flip {
 // The lanes that agree with this one in a bit: a ballot, inverted if the bit is
 // clear. As -x - 1, the inversion runs on the multiplier, which is idle.
 __device__ inline unsigned lanes_alike(unsigned bit) {
-    // The compiler would turn a constant -1 back into an addition.
+    // The grid has one row. A constant -1 would be compiled to an addition.
     unsigned lanes, minus_one = 0 - gridDim.y;
     asm volatile(
         "{ .reg .pred set;\n"

@@ -36,7 +36,7 @@ extern "C" __global__ void logged_warp(const Spmv p, Stay* log) {
     log_block(log, [&] { spmv_warp(p.a, p.x, p.y); });
 }
 
-extern "C" __global__ void __launch_bounds__(THREADS, BLOCKS)
+extern "C" __global__ void __launch_bounds__(THREADS)
     logged_tiles(const __grid_constant__ Spmv p, Stay* log) {
     log_block(log, [&] { multiply_tile(p, blockIdx.x); });
 }

@@ -3,6 +3,7 @@
 use emulator_driver::Counts;
 use lab::{prelude::*, say};
 use record::Quantity;
+use std::fmt::Display;
 use std::path::PathBuf;
 
 use crate::bfs::{self, Search};
@@ -79,7 +80,9 @@ fn describe(a: &Matrix) {
     lengths.sort_unstable();
     let [rows, cols, nonzeros] = [a.rows, a.cols, a.nonzeros()].map(count);
     say!("Rows: {rows}. Columns: {cols}. Non-zeros: {nonzeros}.");
-    let at = |percent: usize| count(lengths[(a.rows - 1) * percent / 100]);
+    let at = |percent: usize| {
+        count(lengths[(a.rows * percent).div_ceil(100).saturating_sub(1)])
+    };
     let mean = a.nonzeros() as f64 / a.rows as f64;
     say!(
         "A row's length: least {}, median {}, mean {mean:.1}, 99th percentile \
@@ -125,9 +128,7 @@ fn multiply(lab: &Lab, matrix: &Matrix) -> Result<()> {
         say!("\nProducts, each verified:");
     } else {
         say!("\nProducts, each verified and counted:");
-        let headings =
-            ["instructions", "active lanes", "sectors", "busiest warp"];
-        row("", &headings.map(String::from));
+        counts_row("", ["issued", "lanes", "sectors", "busiest"]);
     }
     for rung in RUNGS {
         let product = prepare(&problem, rung)?;
@@ -138,8 +139,14 @@ fn multiply(lab: &Lab, matrix: &Matrix) -> Result<()> {
         match verified.median_us() {
             Some(micros) => row(rung, &timed(micros)),
             None if has_gpu(lab) => row(rung, &[]),
-            None => row(rung, &counted()),
+            None => counts_row(rung, counted()),
         }
+    }
+    if !has_gpu(lab) {
+        say!(
+            "Those are the instructions issued, the lanes active in one, the \
+             sectors\ntouched, and the instructions of the busiest warp."
+        );
     }
 
     let cusparse = Cusparse::open(lab);
@@ -163,6 +170,10 @@ fn multiply(lab: &Lab, matrix: &Matrix) -> Result<()> {
         }
     }
     Ok(())
+}
+
+fn counts_row(name: &str, [issued, lanes, sectors, most]: [impl Display; 4]) {
+    say!("{name:6} {issued:>10} {lanes:>5} {sectors:>9} {most:>7}");
 }
 
 /// What the CPU device has counted, over a rung's kernels.
@@ -200,7 +211,9 @@ fn rank(lab: &Lab, graph: &Matrix) -> Result<()> {
     let (mut ranks, micros) = pagerank::rank(lab, &a, steps)?;
     say!("\nPageRank, {steps} steps: {}.", outcome(micros));
     if steps < STEPS {
-        say!("The host takes {STEPS} steps for these ranks.");
+        say!(
+            "That checks the kernel. These ranks are the host's, after {STEPS}."
+        );
         ranks = pagerank::on_host(&a, STEPS);
     }
     say!("  {:>10}{:>12}{:>12}", "vertex", "rank", "links in");

@@ -90,6 +90,20 @@ def test_a_plan_serves_another_stream():
         assert torch.equal(ops.spmv(plan, x), right)
 
 
+def test_a_plan_may_be_dropped_while_another_stream_uses_it():
+    a, x = uneven(), whole(700)
+    plan, right = ops.plan_spmv(*a), product(a, x)
+    torch.cuda.synchronize()
+    with torch.cuda.stream(torch.cuda.Stream()):
+        ops.spmv(plan, x)  # Loads the kernels, which may wait for the GPU.
+        torch.cuda._sleep(10**8)
+        out = ops.spmv(plan, x)
+    del plan
+    zeros = [torch.zeros_like(array) for array in 8 * list(a[:3])]
+    torch.cuda.synchronize()
+    assert torch.equal(out, right) and not any(it.any() for it in zeros)
+
+
 def test_opcheck():
     plan = ops.plan_spmv(*uneven())
     inputs = whole(700), whole(3000), plan._number, *plan.shape, 0.5, -2.0

@@ -176,6 +176,9 @@ def run_spmv(
         beta = 0.0
     elif beta != 0:
         out.copy_(y)
+    # If the plan is dropped, its memory must wait for this stream's work.
+    for array in plan._arrays:
+        array.record_stream(torch.cuda.current_stream(x.device))
     addresses = plan._handle, x.data_ptr(), out.data_ptr()
     launch(library.measured_spmv, x, *addresses, alpha, beta)
     return out
