@@ -88,7 +88,11 @@ impl fmt::Display for Budget {
                 _ if at + 1 == self.limits.len() => " and ",
                 _ => ", ",
             };
-            write!(f, "{joint}{}", count.phrase(&bound.to_string()))?;
+            let amount = match bound {
+                Bound::Max(0.0) => "no".into(),
+                _ => bound.to_string(),
+            };
+            write!(f, "{joint}{}", count.phrase(&amount))?;
         }
         Ok(())
     }

@@ -129,7 +129,7 @@ fn experiment(
             "{checked}{}{verdict}{unreached}",
             counted(&profiles)
         ));
-        if !lab.flags.check {
+        if !lab.flags.check && !is_one_race {
             print(format_args!("{}", report.recorded()));
         }
         ensure!(

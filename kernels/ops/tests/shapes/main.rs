@@ -7,6 +7,7 @@ mod fp8;
 mod graphs;
 mod int4;
 mod llama;
+mod manual;
 mod plain_llama;
 mod prefill;
 mod products;

@@ -4,7 +4,7 @@ use anyhow::{Result, ensure};
 use minijinja::Value;
 use record::REFERENCE_GPU;
 
-use super::cells::{glossed, not_run, with_spread};
+use super::cells::{glossed, not_run, small, with_spread};
 use super::entry::Entry;
 use super::job::Job;
 use crate::arguments::Arguments;
@@ -44,6 +44,9 @@ pub fn family(view: &View, arguments: &Arguments) -> Result<Value> {
     }
     let peer = if is_one_peer { peer } else { "The peer’s" };
     let mut headings = ["Shape", "Ours", peer, "Ratio"].map(prose).to_vec();
+    if let Some((name, mode)) = peer.split_once(", ") {
+        headings[2] = prose(name) + &small(mode);
+    }
     headings.push(sparklines.axis());
     let table = html::table_with_markup(&headings, &rows);
     let figure =
