@@ -1,7 +1,7 @@
 // Opens the built book from file:// in a headless browser.
 
 import assert from "node:assert/strict";
-import { existsSync, readdirSync } from "node:fs";
+import { existsSync, readdirSync, readFileSync } from "node:fs";
 import path from "node:path";
 import { fileURLToPath, pathToFileURL } from "node:url";
 import { chromium, firefox } from "playwright-core";
@@ -67,6 +67,20 @@ export function pages(edition = "") {
     .map((file) => path.parse(file).name)
     .filter((name) => !mdBooksOwn.includes(name))
     .map((name) => edition + name);
+}
+
+/**
+ * Why a test of these pages' verdicts must be skipped, or false. A claim has
+ * none until its chapter's record is fresh.
+ * @param {string[]} names
+ */
+export function unlessFresh(...names) {
+  const stale = names.find((name) => {
+    const file = path.join(BOOK, `${name}.html`);
+    const warning = /<p class="banner"|record of this chapter is (stale|missing)/;
+    return !existsSync(file) || warning.test(readFileSync(file, "utf8"));
+  });
+  return stale !== undefined && `the record behind ${stale} is not fresh`;
 }
 
 /** @param {string} name */

@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { after, test } from "node:test";
-import { launch, otherEditions, SCREENS, tabFor, visit } from "./browser.js";
+import { launch, otherEditions, SCREENS, tabFor, unlessFresh, visit } from "./browser.js";
 
 const browser = await launch();
 after(() => browser.close());
@@ -31,7 +31,7 @@ for (const edition of otherEditions()) {
 }
 
 const H100 = "gpu/h100-80gb-hbm3/";
-const skip = !otherEditions().includes(H100) && "the H100's records are not fresh";
+const skip = unlessFresh(`${H100}16-predict-then-profile`, `${H100}21-softmax`);
 
 test("on the H100, remarks say what was expected and what falls", { skip }, async (t) => {
   const page = await tabFor(t, browser, SCREENS.wide);

@@ -1,12 +1,13 @@
 import assert from "node:assert/strict";
 import { after, test } from "node:test";
-import { launch, SCREENS, tabFor, visit } from "./browser.js";
+import { launch, SCREENS, tabFor, unlessFresh, visit } from "./browser.js";
 
 const browser = await launch();
 after(() => browser.close());
 
 for (const [screen, action] of [["wide", "hover"], ["phone", "tap"]]) {
-  test(`a number in a claim shows the test, then its source: ${action}`, async (t) => {
+  const skip = unlessFresh("18-scan");
+  test(`a number in a claim shows the test, then its source: ${action}`, { skip }, async (t) => {
     const page = await tabFor(t, browser, SCREENS[screen]);
     await visit(page, "18-scan");
     await page.locator(".claim", { hasText: /^[\d.]+%$/ }).first()[action]();
@@ -15,7 +16,8 @@ for (const [screen, action] of [["wide", "hover"], ["phone", "tap"]]) {
   });
 }
 
-test("a test of several parts is a list, in the record's words", async (t) => {
+const skip = unlessFresh("12-memory-hierarchy");
+test("a test of several parts is a list, in the record's words", { skip }, async (t) => {
   const page = await tabFor(t, browser, SCREENS.wide);
   await visit(page, "12-memory-hierarchy");
   await page.locator(".claim", { hasText: "a narrow extra step" }).first().hover();
