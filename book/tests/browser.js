@@ -144,3 +144,14 @@ export async function visit(page, name, { unfold = false } = {}) {
     await document.fonts.ready;
   }, unfold);
 }
+
+/**
+ * A table on show that is too wide for a phone. Which of them are so of
+ * themselves depends on the digits in the records.
+ * @param {import("playwright-core").Page} page
+ */
+export async function wideTable(page) {
+  await page.addStyleTag({ content: "main table { min-width: 600px }" });
+  await page.setViewportSize({ width: 360, height: 800 });
+  return page.locator(".table-wrapper.more-right:visible").first();
+}

@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { after, test } from "node:test";
-import { launch, SCREENS, tabFor, visit } from "./browser.js";
+import { launch, SCREENS, tabFor, visit, wideTable } from "./browser.js";
 
 const browser = await launch();
 after(() => browser.close());
@@ -58,7 +58,7 @@ test("the keyboard's focus decides too", async (t) => {
 
 test("an arrow scrolls a table that is too wide", async (t) => {
   const { page } = await open(t, "02-vector-add", SCREENS.phone);
-  await page.locator(".table-wrapper.more-right").first().press("ArrowRight");
+  await (await wideTable(page)).press("ArrowRight");
   await page.locator(".table-wrapper.more-left").waitFor();
 });
 

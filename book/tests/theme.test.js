@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { after, test } from "node:test";
-import { launch, SCREENS, tabFor, visit } from "./browser.js";
+import { launch, SCREENS, tabFor, visit, wideTable } from "./browser.js";
 
 const browser = await launch();
 after(() => browser.close());
@@ -8,7 +8,7 @@ after(() => browser.close());
 test("the shadow changes sides when a table is scrolled to its end", async (t) => {
   const page = await tabFor(t, browser, SCREENS.phone);
   await visit(page, "02-vector-add");
-  await page.locator(".table-wrapper.more-right").first().evaluate((box) => {
+  await (await wideTable(page)).evaluate((box) => {
     box.scrollLeft = box.scrollWidth;
   });
   await page.locator(".table-wrapper.more-left:not(.more-right)").waitFor();
