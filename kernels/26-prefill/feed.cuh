@@ -103,13 +103,8 @@ struct Feed {
         return cursor.next().slot;
     }
 
+    // Every lane arrives, so none need wait for the rest of its warp.
     __device__ void release(int slot) {
-        if (threadIdx.x % 32 == 0) empty[slot].arrive(32);
-    }
-
-    // For a slot whose job every lane has read. A __syncwarp before `release`
-    // would be as sound, but racecheck does not follow that.
-    __device__ void release_by_lanes(int slot) {
         empty[slot].arrive(1);
     }
 };

@@ -41,7 +41,8 @@ struct Attention {
         // Arriving does not wait for those loads, and without this fence the
         // TMA could refill the slot before the last of them.
         publish_to_tma();
-        feed.release_by_lanes(slot);
+        feed.release(slot);
+        feed.peek(cursor); // The job's first keys.
         return job;
     }
     // ANCHOR_END: take_queries
@@ -84,29 +85,37 @@ struct Attention {
         Online<SLACK> online;
 
         QueryTile job = take_queries(cursor, top, queries);
-        int keys = feed.take(cursor);
+        int keys = cursor.next().slot;
         start_scores<D>(scores, queries, tile(keys));
         wait_for(scores);
         feed.release(keys);
         mask(scores.fragments, p, job.first + top, 0);
         online.weigh(scores.fragments, p.scale);
         as_operand(weights, scores.fragments);
+        feed.peek(cursor);
         // ANCHOR_END: begin
 
+        // ANCHOR: add_values
+        int step = 0; // Of `weights`.
+        auto add_values = [&] {
+            if (step > 0) online.correct(acc.fragments);
+            int values = feed.take(cursor);
+            start_values(acc, weights, tile(values), step > 0);
+            return values;
+        };
+        // ANCHOR_END: add_values
+
         // ANCHOR: loop
-        // `weights` are those of `step`. The next scores may be another job's.
-        int step = 0;
         while (true) {
             bool is_last = step + 1 == job.steps;
             QueryTile next = is_last ? take_queries(cursor, top, queries) : job;
             if (next.steps == 0) break;
-            int keys = feed.take(cursor), values = feed.take(cursor);
+            int keys = cursor.next().slot; // `peek` has seen it filled.
             start_scores<D>(scores, queries, tile(keys));
-            start_values(acc, weights, tile(values), step > 0);
+            int values = add_values();
 
             OVERLAPS ? wait_for_all_but_last_group() : wait_for(acc);
             pin(scores);
-            feed.release(keys);
             Online<SLACK> finished = online;
             if (is_last) online = {};
             step = is_last ? 0 : step + 1;
@@ -116,16 +125,13 @@ struct Attention {
             feed.peek(cursor); // A loop, above which ptxas moves no wait.
 
             wait_for(acc);
-            feed.release(values);
-            if (is_last)
-                store(h, job, top, acc, finished);
-            else
-                online.correct(acc.fragments);
+            feed.release(values), feed.release(keys);
+            if (is_last) store(h, job, top, acc, finished);
             as_operand(weights, scores.fragments);
             job = next;
         }
         // ANCHOR_END: loop
-        start_values(acc, weights, tile(feed.take(cursor)), step > 0);
+        add_values();
         wait_for(acc);
         store(h, job, top, acc, online);
         if (this_lane() == 0) wait_for_stores<0>();

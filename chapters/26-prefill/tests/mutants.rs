@@ -49,8 +49,9 @@ fn a_mistake_in_the_ring_is_caught() {
             (("if (is_last) online = {};", ""), "should be"),
             (
                 (
-                    "wait_for(acc);\n            feed.release(values);",
-                    "feed.release(values); wait_for(acc);",
+                    "wait_for(acc);\n            feed.release(values), \
+                     feed.release(keys);",
+                    "feed.release(values), feed.release(keys); wait_for(acc);",
                 ),
                 "wrote shared memory",
             ),
