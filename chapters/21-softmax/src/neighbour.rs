@@ -12,7 +12,8 @@ use crate::logits::{self, Logits, SHORT};
 use crate::rungs::ladder;
 
 /// The next kernel's working set, in hundredths of L2.
-const SHARES: [usize; 8] = [15, 30, 40, 50, 55, 60, 65, 80];
+const SHARES: [usize; 8] = [15, 30, 40, 50, 55, 60, BARELY_FITS, 80];
+const BARELY_FITS: usize = 65;
 const TIMES: i32 = 8;
 /// Enough for the library to use the hint.
 const INPUT_IN_L2S: usize = 8;
@@ -42,6 +43,18 @@ pub fn run(lab: &Lab) -> Result<()> {
     let input = logits::random(lab, rows * SHORT)?;
     let logits = Logits::new(lab, &input, [rows, SHORT]);
     let mut out = logits.output()?;
+
+    // The library's two other users of the hint.
+    let (ops, x) = (lab::ops!(lab)?, input.view());
+    let barely_fits = l2_bytes * lab.pick(&[1], &[BARELY_FITS])[0] / 100;
+    let case =
+        |name| Case::new(format!("after/{name}"), format!("after {name}"));
+    reread(lab, case("scan"), barely_fits, || {
+        Ok(ops.scan(&x, &mut out.view_mut())?)
+    })?;
+    reread(lab, case("transpose"), barely_fits, || {
+        Ok(ops.transpose(&x, &mut out.view_mut(), [rows, SHORT])?)
+    })?;
 
     // A hint outlasts its kernel, so the series that leaves one behind is last.
     for name in ["held", "library", "hinted"] {
