@@ -1,4 +1,4 @@
-//! The library's 4-bit product against PyTorch's, and cuBLASLt's in bf16.
+//! The library's 4-bit product against PyTorch's, and against products in bf16.
 
 use lab::{CublasLt, Family, Needs, PyTorch, bf16, prelude::*};
 use ops::Shape;
@@ -99,6 +99,12 @@ fn race(
         let case = problem.case(&name, "PyTorch's int4")?;
         let args = [shape[0], n, k, tiles].map(Into::into);
         peers.extend(lab.part(&name, || torch.prepare(case, "int4", &args))?);
+    }
+    if let Some(torch) = torch {
+        let (name, args) =
+            (format!("pytorch/bf16/{id}"), shape.map(Into::into));
+        let case = problem.case(&name, "PyTorch in bf16")?;
+        peers.extend(lab.part(&name, || torch.prepare(case, "bf16", &args))?);
     }
     let mut peer = lab.fastest(&FAMILY.peer(shape), peers)?;
     ours.race_or_time(FAMILY.contest(shape), peer.as_mut())

@@ -1,4 +1,4 @@
-"""PyTorch's product with 4-bit weights, in groups of 128."""
+"""PyTorch's products with 4-bit weights, in groups of 128, and with bf16."""
 
 from collections.abc import Callable
 from typing import Any
@@ -37,20 +37,35 @@ def uniform(*shape: int) -> Tensor:
     return empty.uniform_(-1, 1)
 
 
+def check(out: Tensor, x: Tensor, weights: Tensor) -> None:
+    # Each weight is rounded to bf16. A typical sum is the root of k, over 3.
+    right, atol = x.float() @ weights.T, 0.02 * x.shape[1] ** 0.5 / 3
+    torch.testing.assert_close(out.float(), right, atol=atol, rtol=2**-7)
+
+
 def int4(
     m: int, n: int, k: int, inner_k_tiles: int
 ) -> tuple[Callable[[], Tensor], Callable[[Tensor], None]]:
     x, quantized = uniform(m, k), quantize(uniform(n, k))
 
-    def check(out: Tensor) -> None:
+    def weights() -> Tensor:
         codes, scales, offsets = quantized
-        weights = codes.float().sub_(8).mul_(scales).add_(offsets)
-        right = x.float() @ weights.flatten(1).T
-        # It rounds each weight to bf16. A typical sum is the root of k, over 3.
-        atol = 0.02 * k**0.5 / 3
-        torch.testing.assert_close(out.float(), right, atol=atol, rtol=2**-7)
+        return codes.float().sub_(8).mul_(scales).add_(offsets).flatten(1)
 
-    return multiplier(x, quantized, inner_k_tiles), check
+    return (
+        multiplier(x, quantized, inner_k_tiles),
+        lambda out: check(out, x, weights()),
+    )
+
+
+def bf16(
+    m: int, n: int, k: int
+) -> tuple[Callable[[], Tensor], Callable[[Tensor], None]]:
+    x, weights = uniform(m, k), uniform(n, k)
+    return (
+        lambda: torch.nn.functional.linear(x, weights),
+        lambda out: check(out, x, weights.float()),
+    )
 
 
 def product(x: list[float], weights: list[float], k: int) -> dict[str, Any]:

@@ -121,12 +121,14 @@ fn race(
             peers.extend(lab.part(&id, prepare)?);
         }
     }
+    // A new graph runs slowly until the GPU has changed hands, so ours comes
+    // between the peers' capture and their trial.
+    let mut ours = lab.verify(case, &mut logits, &expected, step)?;
     let mut peer = lab.fastest(&format!("peer/{id}"), peers)?;
     let context = grouped(shape.config.room as u64);
     let about = format!("{}: {}, context {context}", FAMILY.job, shape.name);
     let contest = Contest::new(&format!("{}/{id}", FAMILY.name), about);
-    lab.verify(case, &mut logits, &expected, step)?
-        .race_or_time(contest, peer.as_mut())
+    ours.race_or_time(contest, peer.as_mut())
 }
 
 /// All that `peer.py` needs to make the same model and take the same step.

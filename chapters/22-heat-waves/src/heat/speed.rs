@@ -2,6 +2,7 @@
 
 use lab::prelude::*;
 use lab::{PyTorch, dimensions};
+use std::time::Duration;
 
 use super::passes::{BEST_DEPTH, DEPTHS, deep, ladder, launch, plan};
 use super::plate::{AWKWARD, Plate};
@@ -14,6 +15,8 @@ const STEPS: usize = 96;
 const COPIES: usize = 12;
 /// Two additions and two FMAs.
 const INSTRUCTIONS_PER_UPDATE: f64 = 4.0;
+/// Without it, the card lowers its clock in mid-race.
+const REST: Duration = Duration::from_millis(400);
 const SCRIPT: &str = include_str!("../peer.py");
 
 pub fn race(lab: &Lab) -> Result<()> {
@@ -44,7 +47,7 @@ pub fn race(lab: &Lab) -> Result<()> {
         let passes = vec![deep(lab, plate, depth)?; STEPS / depth];
         let mut ours =
             trial.verify(&format!("depth/{depth}"), &label, passes)?;
-        let contest = Contest::new("heat-many", &about);
+        let contest = Contest::new("heat-many", &about).resting(REST);
         let peer = peer.as_mut().filter(|_| depth == BEST_DEPTH);
         ours.race_or_time(contest.ceiling("FP32 units", ceiling), peer)?;
     }
