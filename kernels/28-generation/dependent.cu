@@ -7,8 +7,8 @@
 #define KERNEL(STAGE)                                                       \
     extern "C" __global__ void __launch_bounds__(THREADS, BLOCKS_ON_SM)     \
         dependent_##STAGE(const __grid_constant__ Step step) {              \
+        launch_dependents();                                                \
         Dependent sync;                                                     \
-        sync.release();                                                     \
         Stages<Dependent>{step, step.layer, int(blockIdx.x), sync}.STAGE(); \
     }
 // ANCHOR_END: kernel

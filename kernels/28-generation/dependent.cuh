@@ -1,16 +1,10 @@
 // Lets a kernel overlap the one before it. Needs sm_90 or later.
 #pragma once
 
-// ANCHOR: dependent
-struct Dependent {
-    // The next kernel may start, once every block of this one has said so.
-    __device__ void release() {
-        asm volatile("griddepcontrol.launch_dependents;");
-    }
+#include "../common/dependent.cuh"
 
-    // Returns when the kernel before has ended, and its writes can be seen.
+struct Dependent {
     __device__ void wait() {
-        asm volatile("griddepcontrol.wait;" ::: "memory");
+        wait_for_earlier_launch();
     }
 };
-// ANCHOR_END: dependent

@@ -30,7 +30,7 @@ struct Traced : Dependent {
     extern "C" __global__ void __launch_bounds__(THREADS, BLOCKS_ON_SM)  \
         traced_##STAGE(const __grid_constant__ Step step) {              \
         Traced sync = {{}, 5 * step.layer + PLACE};                      \
-        sync.release();                                                  \
+        launch_dependents();                                             \
         sync.stamp(0, blockIdx.x == 0);                                  \
         Stages<Traced>{step, step.layer, int(blockIdx.x), sync}.STAGE(); \
         __syncthreads();                                                 \

@@ -2,6 +2,7 @@
 // nothing unless the file's `least_arch` is 90 or more.
 #pragma once
 
+// ANCHOR: dependent
 // The next launch may start, once every block of this one has said so.
 __device__ inline void launch_dependents() {
 #if __CUDA_ARCH__ >= 900
@@ -15,3 +16,4 @@ __device__ inline void wait_for_earlier_launch() {
     asm volatile("griddepcontrol.wait;" ::: "memory");
 #endif
 }
+// ANCHOR_END: dependent
