@@ -81,14 +81,19 @@ fn try_once(
         .suspect("a cast cuts towards zero: round with `__float2int_rn`", |w| {
             w.got.is_some() && is(w, quotients[w.index].trunc())
         })
+        .suspect(
+            "adding 0.5 rounds a negative number the wrong way: round with \
+             `__float2int_rn`",
+            |w| w.got.is_some() && is(w, (quotients[w.index] + 0.5).trunc()),
+        )
         .suspect("zero was divided by zero", |w| right[w.index / GROUP] == 0.0)
         .suspect(
             "this code was not stored, or a negative one's sign bits spread \
              over it: keep only 8 bits of each",
             |w| is(w, -1.0),
         );
-    let case = Case::new("codes", format!("the codes of {groups} groups"))
-        .bytes(groups * (5 * GROUP + 4));
+    let label = format!("the codes of {groups} groups, as unsigned bytes");
+    let case = Case::new("codes", label).bytes(groups * (5 * GROUP + 4));
     lab.verify(case, &mut codes, &expected, |codes| {
         launch(codes, &mut scales.view_mut())
     })?

@@ -13,6 +13,7 @@ fn each_mistake_is_named() {
     assert_caught("fabsf(it)", "it", "of either sign");
     assert_caught("distance = 16", "distance = 8", "in the whole group");
     assert_caught("__float2int_rn", "int", "cuts towards zero");
+    assert_caught("__float2int_rn(", "int(0.5f + ", "adding 0.5");
     assert_caught(" & 0xff)", ")", "sign bits");
 }
 

@@ -31,6 +31,7 @@ pub fn load(
     let shards = shards(files)?;
     let mut model = Model::new(lab, config, (rope, is_tied), |_, _| Ok(()))?;
     let mut wanted = places(config, is_tied);
+    let extra_layer = format!("model.layers.{}.", config.layers);
     for path in shards {
         let bytes = read(&path)?;
         let tensors = SafeTensors::deserialize(&bytes).map_err(|why| {
@@ -40,6 +41,12 @@ pub fn load(
             ensure!(
                 !name.ends_with(".bias"),
                 "this model is not supported: it has a bias, {name}"
+            );
+            ensure!(
+                !name.starts_with(&extra_layer),
+                "the weights have {name}, but num_hidden_layers in config.json \
+                 is {}: raise it",
+                config.layers
             );
             let Some(Place { array, start, shape }) = wanted.remove(name)
             else {

@@ -51,8 +51,9 @@ impl Hub {
         match error {
             ureq::Error::Status(404, _) => Ok(None),
             ureq::Error::Status(401 | 403, _) => bail!(
-                "Hugging Face refused {file} of {name}. Check the name. If the \
-                 model is gated, accept its terms there and set HF_TOKEN"
+                "Hugging Face refused {file} of {name}, and there is no such \
+                 folder. Check the name. If the model is gated, \
+                 accept its terms there and set HF_TOKEN"
             ),
             other => bail!(
                 "{}: {other}\nWith no network, give --model a folder.",

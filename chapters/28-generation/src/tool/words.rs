@@ -56,6 +56,11 @@ impl Words {
         let wrapped = wrapped.map_err(|it| {
             it.context("the chat template failed, but --raw needs none")
         })?;
+        if !is_raw && wrapped.is_none() {
+            lab::remark!(
+                "With no chat template, the model continues the prompt."
+            );
+        }
         // A template writes its own special tokens.
         let (text, is_bare) =
             (wrapped.as_deref().unwrap_or(text), wrapped.is_none());

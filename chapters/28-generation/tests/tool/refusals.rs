@@ -52,6 +52,8 @@ fn other_tensors() {
         tiny.ask(PROMPT)
     };
     assert_refused(with("model.norm.bias", 0.0), "it has a bias");
+    let extra_layer = with("model.layers.1.input_layernorm.weight", 1.0);
+    assert_refused(extra_layer, "num_hidden_layers in config.json is 1");
     assert_refused(with("model.norm.weight", f32::NAN), "a NaN");
     let integers = Tiny { dtype: Dtype::I32, ..Tiny::default() };
     assert_refused(integers.ask(PROMPT), "of type I32");

@@ -37,7 +37,9 @@ fn a_raw_prompt_is_continued_until_a_limit_which_is_named() {
 #[test]
 fn a_model_with_no_template_continues_the_prompt() {
     let tiny = Tiny { tokenizer_config: json!({}), ..Tiny::default() };
-    assert_eq!(tiny.ask(&["--prompt", "b", "--max-tokens", "2"]).out, "cb\n");
+    let printed = tiny.ask(&["--prompt", "b", "--max-tokens", "2"]);
+    assert_eq!(printed.out, "cb\n");
+    assert!(printed.remarks.contains("no chat template"));
 }
 
 #[test]

@@ -4,7 +4,7 @@ use std::fmt;
 
 use crate::version::{MIN_ARCH, Release};
 
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, PartialEq)]
 pub enum NoGpu {
     NoDriver,
     /// The toolkit's link-time stand-in, whose every function fails.
@@ -41,6 +41,13 @@ pub enum NoGpu {
         supported: Release,
         compiler: String,
     },
+}
+
+/// A `main` that returns an error prints this, so it too gives the fix.
+impl fmt::Debug for NoGpu {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        fmt::Display::fmt(self, f)
+    }
 }
 
 impl fmt::Display for NoGpu {
