@@ -99,7 +99,12 @@ impl<'a> Job<'a> {
                 names.push(name);
             }
         }
-        names.join(" or ")
+        match names.split_last() {
+            Some((last, rest @ [_, ..])) => {
+                format!("{} or {last}", rest.join(", "))
+            }
+            _ => names.concat(),
+        }
     }
 
     pub fn ratios(&self) -> impl Iterator<Item = Quantity> {
