@@ -11,14 +11,15 @@ template <int D, bool IS_PAGED>
 struct OnTensorCores {
     Row<D> queries;
     Tile<D> keys, values;
+    size_t row; // Where those start.
     // It is looked up a step early, so that no load waits for the table.
     int next_page;
 
     __device__ void start(const Decode& d, Segment s) {
         int first = s.from + warp() * TILE;
         int page = page_of(d, s, first, IS_PAGED);
-        next_page = page_of(d, s, first + CHUNK, IS_PAGED);
-        size_t row = row_of(d, s, first, page, IS_PAGED);
+        next_page = page_of(d, s, first + s.step, IS_PAGED);
+        row = D * row_of(d, s, first, page, IS_PAGED);
         keys = load_tile<D>(d.keys + row, s.to - first);
         queries = load_row<D>(d.queries + size_t(s.first_head) * D, lane() / 4,
                               s.heads);
@@ -27,10 +28,12 @@ struct OnTensorCores {
 
     __device__ RunningTiles<D> run(const Decode& d, Segment s) {
         RunningTiles<D> r;
-        for (int token = s.from + warp() * TILE; token < s.to; token += CHUNK) {
-            int next = token + CHUNK;
-            size_t row = row_of(d, s, next, next_page, IS_PAGED);
-            next_page = page_of(d, s, next + CHUNK, IS_PAGED);
+        for (int token = s.from + warp() * TILE; token < s.to;
+             token += s.step) {
+            int next = token + s.step;
+            row = IS_PAGED ? D * row_of(d, s, next, next_page, true)
+                           : row + D * s.step;
+            next_page = page_of(d, s, next + s.step, IS_PAGED);
             Weights weights = weigh(r, queries, keys, s.to - token, d.scale);
             keys = load_tile<D>(d.keys + row, s.to - next);
             add_values(r, values, weights);
@@ -40,13 +43,15 @@ struct OnTensorCores {
     }
 };
 
-#define DECODE(NAME, D, IS_PAGED, BLOCKS)                         \
-    extern "C" __global__ void __launch_bounds__(THREADS, BLOCKS) \
-        NAME(const __grid_constant__ Decode d) {                  \
-        decode<OnTensorCores<D, IS_PAGED>, 16 / BLOCKS>(d);       \
+#define DECODE(NAME, D, IS_PAGED, SHARING, BLOCKS)                   \
+    extern "C" __global__ void __launch_bounds__(THREADS, BLOCKS)    \
+        NAME(const __grid_constant__ Decode d) {                     \
+        decode<OnTensorCores<D, IS_PAGED>, SHARING, 16 / BLOCKS>(d); \
     }
 
-DECODE(decode_128, 128, false, 1)
-DECODE(decode_64, 64, false, 2)
-DECODE(decode_paged_128, 128, true, 1)
-DECODE(decode_paged_64, 64, true, 2)
+DECODE(decode_128, 128, false, Share, 1)
+DECODE(decode_64, 64, false, Share, 2)
+DECODE(decode_paged_128, 128, true, Share, 1)
+DECODE(decode_paged_64, 64, true, Share, 2)
+DECODE(decode_split_128, 128, false, Split, 1)
+DECODE(decode_split_64, 64, false, Split, 2)

@@ -36,7 +36,7 @@ struct OnFloatUnits {
         RunningHeads r;
         for (int token = s.from + warp(); token < s.to; token += WARPS) {
             int page = page_of(d, s, token, d.table);
-            size_t row = row_of(d, s, token, page, d.table);
+            size_t row = d.head_size * row_of(d, s, token, page, d.table);
             float4 key = load_singly(d.keys + row, d.head_size);
             float4 value = load_singly(d.values + row, d.head_size);
             for (int h = 0; h < HEADS; h++) {
@@ -51,5 +51,5 @@ struct OnFloatUnits {
 
 extern "C" __global__ void __launch_bounds__(THREADS, 2)
     decode_plain(const __grid_constant__ Decode d) {
-    decode<OnFloatUnits, 4>(d);
+    decode<OnFloatUnits, Share, 4>(d);
 }

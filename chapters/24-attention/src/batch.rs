@@ -6,7 +6,7 @@ use rayon::prelude::*;
 
 use crate::cache::{Cache, Layout, longest};
 use crate::reference::{self, FLAT, GENTLE, PEAKED, RELATIVE, attend};
-use crate::shape::{GROUP, KV_HEADS, QUERY_HEADS};
+use crate::shape::GROUP;
 
 type Answer = Expected<'static, Box<dyn Fn(usize) -> f64 + Sync>>;
 
@@ -18,7 +18,7 @@ pub struct Batch<'a> {
 }
 
 pub fn queries(lab: &Lab, layout: &Layout, range: f32) -> Result<Input<bf16>> {
-    let heads = layout.lengths.len() * QUERY_HEADS;
+    let heads = layout.lengths.len() * layout.kv_heads * GROUP;
     let random = lab.random::<f32>(heads * layout.head_size);
     lab.input(random.iter().map(|x| bf16::from_f32(x * range)).collect())
 }
@@ -30,8 +30,9 @@ impl<'a> Batch<'a> {
             let queries = queries(lab, &layout, range)?;
             let heads = queries.host.par_chunks(layout.head_size).enumerate();
             let answer = heads.flat_map_iter(|(i, query)| {
-                let (sequence, kv) = (i / QUERY_HEADS, i % QUERY_HEADS / GROUP);
-                attend(query, &cache.tokens(layout.rows(sequence, kv)))
+                let (item, heads) = (i / GROUP, layout.kv_heads);
+                let rows = layout.rows(item / heads, item % heads);
+                attend(query, &cache.tokens(rows))
             });
             let answer: Vec<_> = answer.collect();
             let tolerance = match range {
@@ -48,7 +49,7 @@ impl<'a> Batch<'a> {
     /// Counts the bytes of the keys and values.
     pub fn case(&self, name: &str, label: &str) -> Case {
         let tokens: usize = self.layout.lengths.iter().sum();
-        let numbers = 2 * tokens * KV_HEADS * self.layout.head_size;
+        let numbers = 2 * tokens * self.layout.kv_heads * self.layout.head_size;
         Case::new(name, label).bytes(numbers * size_of::<bf16>())
     }
 

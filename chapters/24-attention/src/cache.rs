@@ -12,6 +12,7 @@ pub const TOKEN_BYTES: usize = 2 * TOKEN_NUMBERS * size_of::<bf16>();
 
 pub struct Layout {
     pub lengths: Vec<usize>,
+    pub kv_heads: usize,
     pub head_size: usize,
     pub page_size: usize,
     pub pages_each: usize,
@@ -28,7 +29,14 @@ impl Layout {
     pub fn contiguous(lengths: &[usize]) -> Self {
         let (page_size, lengths) = (longest(lengths), lengths.to_vec());
         let table = (0..lengths.len() as i32).collect();
-        Self { lengths, head_size: HEAD, page_size, pages_each: 1, table }
+        Self {
+            lengths,
+            kv_heads: KV_HEADS,
+            head_size: HEAD,
+            page_size,
+            pages_each: 1,
+            table,
+        }
     }
 
     /// Just enough pages for each sequence, taken from the pool at random.
@@ -46,6 +54,7 @@ impl Layout {
         }
         Self {
             lengths: lengths.to_vec(),
+            kv_heads: KV_HEADS,
             head_size: HEAD,
             page_size,
             pages_each,
@@ -56,7 +65,7 @@ impl Layout {
     /// How long the keys must be, and the values.
     pub fn numbers(&self) -> usize {
         let pages = self.table.iter().max().map_or(0, |&last| last + 1);
-        pages as usize * self.page_size * KV_HEADS * self.head_size
+        pages as usize * self.page_size * self.kv_heads * self.head_size
     }
 
     /// For each token, the index at which its key, or its value, starts.
@@ -65,7 +74,7 @@ impl Layout {
         let row = |token| {
             let page = pages[token / self.page_size] as usize;
             let slot = token % self.page_size;
-            ((page * KV_HEADS + kv_head) * self.page_size + slot)
+            ((page * self.kv_heads + kv_head) * self.page_size + slot)
                 * self.head_size
         };
         (0..self.lengths[sequence]).map(row).collect()
@@ -90,8 +99,9 @@ impl Cache {
         let fill = || {
             let random = lab.random(layout.numbers());
             let mut filled = vec![bf16::NAN; random.len()];
-            let rows = |i| layout.rows(i / KV_HEADS, i % KV_HEADS);
-            for row in (0..layout.lengths.len() * KV_HEADS).flat_map(rows) {
+            let heads = layout.kv_heads;
+            let rows = |i| layout.rows(i / heads, i % heads);
+            for row in (0..layout.lengths.len() * heads).flat_map(rows) {
                 let row = row..row + layout.head_size;
                 filled[row.clone()].copy_from_slice(&random[row]);
             }

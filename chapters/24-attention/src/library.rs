@@ -6,7 +6,7 @@ use ops::{Attention, KvCache, Pages};
 
 use crate::batch::Batch;
 use crate::cache::Layout;
-use crate::shape::{KV_HEADS, QUERY_HEADS};
+use crate::shape::GROUP;
 
 /// Checks it, and hands it to `then`. The lengths are always in device memory.
 pub fn check(
@@ -16,8 +16,14 @@ pub fn check(
     then: impl FnOnce(&mut Verified) -> Result<()>,
 ) -> Result<()> {
     let ops = lab::ops!(lab)?;
-    let &Layout { ref lengths, head_size, page_size, pages_each, ref table } =
-        &batch.layout;
+    let &Layout {
+        ref lengths,
+        kv_heads,
+        head_size,
+        page_size,
+        pages_each,
+        ref table,
+    } = &batch.layout;
     let is_paged = !table.iter().copied().eq(0..lengths.len() as i32);
     let lists = [table.clone(), lengths.iter().map(|&n| n as i32).collect()];
     let [table, on_device] = lists.map(|list| lab.input(list));
@@ -34,8 +40,8 @@ pub fn check(
     };
     let shape = Attention {
         sequences: lengths.len(),
-        query_heads: QUERY_HEADS,
-        kv_heads: KV_HEADS,
+        query_heads: GROUP * kv_heads,
+        kv_heads,
         head_size,
         scale: (head_size as f32).sqrt().recip(),
     };

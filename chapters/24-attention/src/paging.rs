@@ -57,6 +57,12 @@ fn check(lab: &Lab) -> Result<()> {
     try_on(&[5, 130], 10, 24)?;
     try_layout(Layout::contiguous(&[0, 17, 275]), 128)?;
     try_layout(Layout::contiguous(&[161, 1]), 64)?;
+    // One sequence is cut into splits, and the first of them has a second
+    // chunk. Two KV heads leave the CPU device blocks to spare.
+    for (length, head_size) in [(275, 128), (0, 128), (530, 64)] {
+        let layout = Layout { kv_heads: 2, ..Layout::contiguous(&[length]) };
+        try_layout(layout, head_size)?;
+    }
     lab.part("long", || {
         lab.require_gpu("long contexts would take minutes")?;
         for size in [TILE, 3 * TILE, 256] {
@@ -65,6 +71,11 @@ fn check(lab: &Lab) -> Result<()> {
             {
                 try_on(lengths, size, 128)?;
             }
+        }
+        for (length, head_size) in
+            [(1, 128), (1009, 128), (4099, 128), (10_007, 64)]
+        {
+            try_layout(Layout::contiguous(&[length]), head_size)?;
         }
         Ok(())
     })

@@ -10,6 +10,8 @@ fn every_line_of_the_winner_is_reached() {
         "decode_64",
         "decode_paged_128",
         "decode_paged_64",
+        "decode_split_128",
+        "decode_split_64",
         "decode_plain",
     ]);
 }
@@ -149,7 +151,7 @@ fn a_mistake_in_sharing_out_the_chunks_is_caught() {
         Mutant {
             file: "decode.cu",
             only: "paged",
-            edit: ("max(1u, (length_of", "max(0u, (length_of"),
+            edit: ("max(1u, (length", "max(0u, (length"),
             words: "never written",
         },
         Mutant {
@@ -162,6 +164,18 @@ fn a_mistake_in_sharing_out_the_chunks_is_caught() {
             file: "decode.cu",
             only: "paged",
             edit: ("(start + each - 1) / length", "(start + each) / length"),
+            words: "never written",
+        },
+        Mutant {
+            file: "decode.cu",
+            only: "paged",
+            edit: ("s.step = gridDim.x * CHUNK", "s.step = CHUNK"),
+            words: "should be",
+        },
+        Mutant {
+            file: "decode.cu",
+            only: "paged",
+            edit: ("+ splits - 1", "+ gridDim.x - 1"),
             words: "never written",
         },
     ]);

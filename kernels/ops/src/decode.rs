@@ -62,7 +62,7 @@ pub struct Pages<'a> {
     pub each: usize,
 }
 
-/// `Decode`, in `decode.cuh`.
+/// `Decode`, in `segment.cuh`.
 #[repr(C)]
 struct Arguments {
     queries_keys_values_out: [u64; 4],
@@ -105,17 +105,24 @@ impl<L: Loader> Ops<L> {
 
         // ANCHOR: launch
         let in_tiles = self.can_run(&DECODE)
+            && matches!(head_size, 64 | 128)
             && is_aligned([queries, keys, values])
             && (cache.pages.is_none() || cache.page_size.is_multiple_of(TILE))
             && cache.page_size > 0;
-        let (file, name, blocks_on_an_sm) = match (head_size, cache.pages) {
-            (128, None) if in_tiles => (&DECODE, "decode_128", 1),
-            (64, None) if in_tiles => (&DECODE, "decode_64", 2),
-            (128, Some(_)) if in_tiles => (&DECODE, "decode_paged_128", 1),
-            (64, Some(_)) if in_tiles => (&DECODE, "decode_paged_64", 2),
-            _ => (&DECODE_PLAIN, "decode_plain", 2),
+        let on_an_sm = if in_tiles && head_size == 128 { 1 } else { 2 };
+        let blocks = blocks_for(items, on_an_sm * self.card.sms);
+        let splits = splits_for(cache, shape, blocks);
+        let (file, name, splits) = match (head_size, cache.pages, splits) {
+            _ if !in_tiles => (&DECODE_PLAIN, "decode_plain", None),
+            (128, Some(_), _) => (&DECODE, "decode_paged_128", None),
+            (128, None, None) => (&DECODE, "decode_128", None),
+            (128, None, Some(_)) => (&DECODE, "decode_split_128", splits),
+            (_, Some(_), _) => (&DECODE, "decode_paged_64", None),
+            (_, None, None) => (&DECODE, "decode_64", None),
+            (_, None, Some(_)) => (&DECODE, "decode_split_64", splits),
         };
-        let blocks = blocks_for(items, blocks_on_an_sm * self.card.sms);
+        let mut config = grid(blocks, THREADS)?;
+        config.grid_dim = splits.unwrap_or(config.grid_dim);
         let partials = 2 * HEADS * blocks * PARTIAL_BYTES;
         let arguments = Arguments {
             queries_keys_values_out: [queries, keys, values, out],
@@ -132,7 +139,7 @@ impl<L: Loader> Ops<L> {
         let mut launch = self.stream.launch_builder(&kernel);
         // SAFETY: every buffer has been checked against the sizes, and the
         // kernel clamps what it reads from the lists.
-        unsafe { launch.arg(&arguments).launch(grid(blocks, THREADS)?) }?;
+        unsafe { launch.arg(&arguments).launch(config) }?;
         // ANCHOR_END: launch
         Ok(())
     }
@@ -188,3 +195,17 @@ fn blocks_for(items: usize, wave: usize) -> usize {
     if even >= wave - wave / 16 { even } else { wave }
 }
 // ANCHOR_END: blocks
+
+/// The grid of `Split`, if the items are sure to be equally long, each is a
+/// whole KV head, and the blocks divide among them.
+fn splits_for(
+    cache: KvCache,
+    Attention { sequences, query_heads, kv_heads, .. }: Attention,
+    blocks: usize,
+) -> Option<(u32, u32, u32)> {
+    let items = sequences * kv_heads;
+    let fits = (sequences == 1 || cache.lengths.is_none())
+        && query_heads <= HEADS * kv_heads
+        && blocks.is_multiple_of(items);
+    fits.then_some(((blocks / items) as u32, kv_heads as u32, sequences as u32))
+}

@@ -16,6 +16,8 @@ pub struct Batch {
     device: [Buffer<bf16>; 3],
     table: Buffer<i32>,
     pub lengths: Buffer<i32>,
+    /// Whether the library is given the lengths, or takes every page as full.
+    has_lengths: bool,
     pub out: Buffer<bf16>,
 }
 
@@ -59,6 +61,7 @@ impl Batch {
             host,
             table: device.input(&Vec::from_iter((0..pages as i32).rev()), 1),
             lengths: device.input(lengths, 1),
+            has_lengths: true,
             out: device.output(queries, offset),
         }
     }
@@ -71,7 +74,7 @@ impl Batch {
             values: &values,
             page_size: self.page_size,
             pages: self.pages_each.map(|each| Pages { table: &table, each }),
-            lengths: Some(&lengths),
+            lengths: self.has_lengths.then_some(&lengths),
         };
         device
             .ops
@@ -153,19 +156,44 @@ fn any_batch_is_right_on_every_card() {
                 for size in [64, 128] {
                     for pages in [(300, None), (16, Some(19))] {
                         let heads = (1, 3, size);
-                        let mut batch =
-                            Batch::new(device, &[290, 1], heads, pages, 0);
-                        batch.queue(device);
-                        batch.check(device);
+                        for lengths in [&[290, 1][..], &[290]] {
+                            let mut batch =
+                                Batch::new(device, lengths, heads, pages, 0);
+                            batch.queue(device);
+                            batch.check(device);
+                        }
                     }
                 }
                 device.assert_launched(
                     "decode_128 decode_64 decode_paged_128 decode_paged_64 \
-                     decode_plain",
+                     decode_split_128 decode_split_64 decode_plain",
                 );
             }
         });
     }
+}
+
+#[test]
+fn only_items_that_must_be_equally_long_are_cut_into_splits() {
+    on(Card::H200, |device| {
+        for (lengths, has_lengths, heads, kernel) in [
+            (&[700][..], true, (2, 8, 128), "decode_split_128"),
+            (&[1], true, (1, 3, 64), "decode_split_64"),
+            (&[-1], true, (1, 1, 64), "decode_split_64"),
+            (&[i32::MAX], true, (4, 1, 128), "decode_split_128"),
+            (&[700, 700], false, (2, 3, 64), "decode_split_64"),
+            (&[700, 700], true, (2, 3, 64), "decode_64"),
+            // A group of two items, and more items than blocks.
+            (&[700], true, (1, 9, 128), "decode_128"),
+            (&[130], true, (5, 1, 128), "decode_128"),
+        ] {
+            let mut batch = Batch::new(device, lengths, heads, (700, None), 0);
+            batch.has_lengths = has_lengths;
+            batch.queue(device);
+            batch.check(device);
+            device.assert_launched(kernel);
+        }
+    });
 }
 
 #[test]
