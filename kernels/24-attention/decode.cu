@@ -19,7 +19,7 @@ struct OnTensorCores {
         int first = s.from + warp() * TILE;
         int page = page_of(d, s, first, IS_PAGED);
         next_page = page_of(d, s, first + s.step, IS_PAGED);
-        row = D * row_of(d, s, first, page, IS_PAGED);
+        row = D * slot_of(d, s, first, page, IS_PAGED);
         keys = load_tile<D>(d.keys + row, s.to - first);
         queries = load_row<D>(d.queries + size_t(s.first_head) * D, lane() / 4,
                               s.heads);
@@ -31,7 +31,7 @@ struct OnTensorCores {
         for (int token = s.from + warp() * TILE; token < s.to;
              token += s.step) {
             int next = token + s.step;
-            row = IS_PAGED ? D * row_of(d, s, next, next_page, true)
+            row = IS_PAGED ? D * slot_of(d, s, next, next_page, true)
                            : row + D * s.step;
             next_page = page_of(d, s, next + s.step, IS_PAGED);
             Weights weights = weigh(r, queries, keys, s.to - token, d.scale);

@@ -40,7 +40,7 @@ __device__ inline bf16* out_of(const Decode& d, Segment s) {
     return d.out + size_t(s.first_head + warp()) * d.head_size;
 }
 
-// Asks L2 for the lines that `finish` will write, without waiting for them.
+// Asks L2 for most of what `finish` may write, without waiting for it.
 __device__ inline void prefetch_finish(const Decode& d, Segment s) {
     constexpr int LINE = 128, LINES = (PARTIAL_BYTES + LINE - 1) / LINE;
     const void* line = (char*)partial_of(d, s, block_rank()) + LINE * lane();

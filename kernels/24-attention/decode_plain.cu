@@ -36,7 +36,7 @@ struct OnFloatUnits {
         RunningHeads r;
         for (int token = s.from + warp(); token < s.to; token += WARPS) {
             int page = page_of(d, s, token, d.table);
-            size_t row = d.head_size * row_of(d, s, token, page, d.table);
+            size_t row = d.head_size * slot_of(d, s, token, page, d.table);
             float4 key = load_singly(d.keys + row, d.head_size);
             float4 value = load_singly(d.values + row, d.head_size);
             for (int h = 0; h < HEADS; h++) {

@@ -46,9 +46,9 @@ __device__ inline int page_of(const Decode& d, Segment s, int token,
     return d.table[size_t(s.sequence) * d.pages_each + token / d.page_size];
 }
 
-// Which row of the keys, or of the values, is a token's.
-__device__ inline size_t row_of(const Decode& d, Segment s, int token, int page,
-                                bool is_paged) {
+// How many keys come before a token's own, and how many values.
+__device__ inline size_t slot_of(const Decode& d, Segment s, int token,
+                                 int page, bool is_paged) {
     if (is_paged) page = max(0, min(page, d.pages - 1)), token %= d.page_size;
     size_t head = size_t(page) * d.kv_heads + s.kv_head;
     return head * d.page_size + token;

@@ -194,7 +194,6 @@ fn blocks_for(items: usize, wave: usize) -> usize {
     let even = wave / items * items;
     if even >= wave - wave / 16 { even } else { wave }
 }
-// ANCHOR_END: blocks
 
 /// The grid of `Split`, if the items are sure to be equally long, each is a
 /// whole KV head, and the blocks divide among them.
@@ -209,3 +208,4 @@ fn splits_for(
         && blocks.is_multiple_of(items);
     fits.then_some(((blocks / items) as u32, kv_heads as u32, sequences as u32))
 }
+// ANCHOR_END: blocks

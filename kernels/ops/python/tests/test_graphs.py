@@ -6,6 +6,7 @@ import time
 from pathlib import Path
 
 import measured_ops as ops
+import pytest
 import torch
 from support import (
     BF16,
@@ -45,12 +46,13 @@ def test_a_capture_can_be_the_first_call_in_a_process():
     assert child.returncode == 0, child.stderr
 
 
-def test_a_replay_follows_the_lengths_as_they_grow():
-    inputs = batch(3, tokens=2000)
+@pytest.mark.parametrize("sequences", [1, 3])
+def test_a_replay_follows_the_lengths_as_they_grow(sequences):
+    inputs = batch(sequences, tokens=2000)
     inputs[3].fill_(1)
     graph, out = capture(ops.decode, *inputs)
     for lengths in [[2, 0, 1], [129, 17, 640], [2000, 1999, 1025]]:
-        inputs[3].copy_(ints(lengths))
+        inputs[3].copy_(ints(lengths[:sequences]))
         graph.replay()
         OPERATORS["decode"].check(out, inputs)
 
