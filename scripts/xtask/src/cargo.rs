@@ -88,6 +88,9 @@ pub fn build_command(
     build
 }
 
+/// This is among the measuring code of each chapter that starts PyTorch.
+const PYTORCH: &str = "lab/src/peers/pytorch.py";
+
 /// The chapters as a build left them.
 pub fn chapters(
     checkout: &Checkout,
@@ -101,11 +104,13 @@ pub fn chapters(
             (_, None) => Err("did not compile; Cargo says why above".into()),
             (_, Some(path)) => Ok(path.clone()),
         };
+        let inputs = fingerprint::inputs(package, &checkout.kernels());
         let solution = package.solution(&checkout.kernels());
         Chapter {
             number: *number,
             title: package.title.clone(),
             fingerprint: fingerprint.unwrap_or_default(),
+            uses_pytorch: inputs.is_ok_and(|it| it.contains_key(PYTORCH)),
             solution: solution.map(|file| format!("kernels/{file}")),
             executable,
         }

@@ -12,6 +12,7 @@ pub struct Chapter {
     pub number: u32,
     pub title: String,
     pub fingerprint: String,
+    pub uses_pytorch: bool,
     /// The solution of its exercise, as a path from the root.
     pub solution: Option<String>,
     /// From the root, or absolute. The error says why there is none.

@@ -48,6 +48,9 @@ impl Turn<'_> {
     }
 
     fn measure(&mut self) -> Result<()> {
+        if self.chapter.uses_pytorch && !self.flags.quick {
+            self.bytecode.compile_pytorch();
+        }
         let pictures = tempfile::tempdir()?;
         let mut command = self.command(None)?;
         command.args(["--json", "--pictures"]).arg(pictures.path());

@@ -108,6 +108,7 @@ fn the_tests_try_every_card_and_name_the_one_that_fails() {
         number: 1,
         title: String::new(),
         fingerprint: String::new(),
+        uses_pytorch: false,
         solution: None,
         executable: Ok("chapter-1".into()),
     };

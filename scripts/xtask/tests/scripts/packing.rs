@@ -309,3 +309,29 @@ fn python_keeps_its_bytecode_for_one_run_if_it_may_not_write_any() {
     let folder = said.split_once("at /").unwrap().1.lines().next().unwrap();
     assert!(!fs::exists(format!("/{folder}")).unwrap(), "{folder}");
 }
+
+#[test]
+fn pytorch_is_compiled_to_bytecode_only_for_a_chapter_that_will_start_it() {
+    let fake = Fake::new();
+    let list = "$(find $PYTHONPYCACHEPREFIX -name 'unimported*' | wc -l)";
+    for n in [1, 2] {
+        fake.chapter(n, &format!("echo {n} has {list} >&2; exit 1"));
+    }
+    fake.write("chapters/2/src/main.rs", "fn main() { lab.pytorch(); }");
+    let manifest = "[package]\nname = 'lab'\n[[package.metadata.measuring]]\n\
+                    paths = ['src/peers/pytorch.py']\nif_calls = ['pytorch']";
+    fake.write("chapters/lab/Cargo.toml", manifest);
+    // The real one, so that this notices if it moves.
+    let server = include_str!("../../../../chapters/lab/src/peers/pytorch.py");
+    fake.write("chapters/lab/src/peers/pytorch.py", server);
+    fake.write("site/torch/__init__.py", "");
+    fake.write("site/torch/unimported.py", "");
+
+    let mut run_all = unpacked(&fake);
+    run_all.env("PYTHONDONTWRITEBYTECODE", "1");
+    run_all.env("PYTHONPATH", fake.path("site"));
+    let said = printed(&run_all.output().unwrap());
+    assert_has(&said, "1 has 0");
+    assert_has(&said, "2 has 1");
+    assert_has(&printed(&run_all.arg("--quick").output().unwrap()), "2 has 0");
+}
