@@ -19,10 +19,13 @@ pub fn run(lab: &Lab) -> Result<()> {
     let metrics = [REQUESTS, SECTORS, SECTORS_FROM_L2, BYTES_FROM_MEMORY];
     let metrics = metrics.map(|metric| (metric, metric, Count));
     let launches = lab.count_launches(&metrics, || launch_all(lab))?;
-    let (singles, timed): (Vec<_>, _) =
-        launches.iter().partition(|launch| launch.name == "single");
-    timed.iter().try_for_each(|launch| note_traffic(lab, launch))?;
-    note_singles(lab, &singles)
+    if launches.is_empty() {
+        return Ok(()); // This is the run that ncu watches.
+    }
+    launches.iter().try_for_each(|launch| note_traffic(lab, launch))?;
+    // With one counter ncu runs each launch once, where with four it replays it.
+    let flags = ["--check", "--only", "requests"];
+    note_singles(lab, &lab.count(&requests::KERNELS, &[SECTORS], &flags)?)
 }
 
 fn launch_all(lab: &Lab) -> Result<()> {
@@ -39,7 +42,7 @@ fn launch_all(lab: &Lab) -> Result<()> {
             watch(&format!("{experiment}/{}", trial.name), trial)?;
         }
     }
-    requests::all().iter().try_for_each(|it| watch("single", it.trial()))
+    Ok(())
 }
 
 fn note_traffic(lab: &Lab, launch: &Counted) -> Result<()> {
@@ -61,8 +64,11 @@ fn note_traffic(lab: &Lab, launch: &Counted) -> Result<()> {
 }
 
 /// A column for each part of a request, and one for what ncu counted.
-fn note_singles(lab: &Lab, launches: &[&Counted]) -> Result<()> {
+fn note_singles(lab: &Lab, launches: &[Counted]) -> Result<()> {
     let all = requests::all();
+    let (counted, made) = (launches.len(), all.len());
+    let uneven = format!("ncu counted {counted} single requests of {made}");
+    ensure!(counted == made, Skip::optional(uneven));
     let sectors = launches.iter().map(|launch| launch.value(SECTORS));
     let sectors = sectors.collect::<Result<Vec<_>>>()?;
     let column = |of: fn(Request) -> usize| -> Vec<f64> {

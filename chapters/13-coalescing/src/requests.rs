@@ -6,6 +6,8 @@ use std::collections::HashSet;
 use crate::built::ONE_REQUEST;
 use crate::trial::Trial;
 
+pub const KERNELS: [&str; 3] = ["load_4", "load_8", "load_16"];
+
 /// A lane loads element `lane * shuffle % 32 * stride + offset` of an array
 /// whose elements are `width` bytes each.
 #[derive(Clone, Copy)]
@@ -42,7 +44,7 @@ impl Request {
     // ANCHOR_END: sectors
 
     pub fn trial(self) -> Trial {
-        let kernel = ["load_4", "load_8", "load_16"][self.width / 8];
+        let kernel = KERNELS[self.width / 8];
         Trial {
             name: kernel.into(),
             label: "One request",
