@@ -188,11 +188,11 @@ impl<L: Loader> Ops<L> {
 }
 
 // ANCHOR: blocks
-/// One wave. If a few blocks fewer give every item the same number, then none
-/// need straddle two items of equal length.
+/// One wave, or a few blocks fewer if that gives each item whole blocks, or each
+/// block whole items. Items of equal length are then never straddled.
 fn blocks_for(items: usize, wave: usize) -> usize {
-    let even = wave / items * items;
-    if even >= wave - wave / 16 { even } else { wave }
+    let fits = |&n: &usize| n.is_multiple_of(items) || items.is_multiple_of(n);
+    (wave - wave / 16..=wave).rfind(fits).unwrap_or(wave)
 }
 
 /// The grid of `Split`, if the items are sure to be equally long, each is a
@@ -209,3 +209,10 @@ fn splits_for(
     fits.then_some(((blocks / items) as u32, kv_heads as u32, sequences as u32))
 }
 // ANCHOR_END: blocks
+
+#[test]
+fn a_wave_shrinks_a_little_to_divide_the_items_or_be_divided_by_them() {
+    let items = [1, 8, 24, 128, 136, 250, 512, 2048];
+    let blocks = [132, 128, 132, 128, 132, 125, 128, 128];
+    assert_eq!(items.map(|items| blocks_for(items, 132)), blocks);
+}
