@@ -91,7 +91,7 @@ pub fn by_reference_kernel(lab: &Lab, factors: &Factors) -> Result<Vec<f32>> {
             launch.launch(grid_of(each.min(m * n - first), THREADS as u32))
         }?;
     }
-    Ok(lab.stream.clone_dtoh(&c)?)
+    lab.download(&c.as_view())
 }
 
 #[cfg(test)]

@@ -51,7 +51,9 @@ impl<'a> Problem<'a> {
         let small = |bits: u8| bf16::from_f32(f32::from(bits % 5) - 2.0);
         let make = |n| match data {
             Data::Random => lab.random(n),
-            Data::Integers => lab.random(n).into_iter().map(small).collect(),
+            Data::Integers => {
+                lab.random(n).into_par_iter().map(small).collect()
+            }
             Data::Zeros => vec![bf16::ZERO; n],
         };
         let (a, b) = (lab.input(make(m * k))?, lab.input(make(n * k))?);
@@ -89,7 +91,7 @@ impl<'a> Problem<'a> {
             let rows = &mut all.slice_mut(top * n..end * n);
             launch(lab, &plain, [end - top, n, k], &inputs, rows)?;
         }
-        let answer = lab.stream.clone_dtoh(&c.view())?;
+        let answer = lab.download(&c.view())?;
         for at in (0..m * n).step_by(m * n / SAMPLES + 1) {
             let [got, right] =
                 [answer[at], self.on_host()(at)].map(bf16::to_f64);
@@ -150,7 +152,7 @@ impl<'a> Problem<'a> {
         work: impl Work + 'b,
     ) -> Result<Verified<'b>> {
         let ((fixed, share), right) = (self.tolerance, &self.right);
-        let expected = Expected::within(fixed, |i| right[i].to_f64());
+        let expected = Expected::within(fixed, |i| right[i].to_f32().into());
         self.lab.verify(case, c, &expected.relative(share), work)
     }
 }

@@ -38,8 +38,7 @@ impl Problem {
         let (mut sorted, mut from) = (lab.output(n)?, lab.output::<u32>(n)?);
         let out = (&mut sorted.view_mut(), &mut from.view_mut());
         ops.sort_pairs((&keys.view(), &indices.view()), out, Ascending)?;
-        let mut order = Vec::with_capacity(n);
-        lab.inspect(&from.view(), |_, piece| order.par_extend(piece))?;
+        let order = lab.download(&from.view())?;
         let sorted = prove(&keys.host, &order)
             .context("the library's sort of pairs is wrong")?;
         Ok(Self { keys, indices, sorted, order })

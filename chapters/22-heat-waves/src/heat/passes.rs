@@ -113,5 +113,5 @@ pub fn solve(lab: &Lab, passes: &[Pass], u: &Input<f32>) -> Result<Vec<f32>> {
     let cells = u.host.len();
     let (mut out, mut spare) = (lab.output(cells)?, lab.output(cells)?);
     in_turn(lab, passes, u, &mut out.view_mut(), &mut spare)?;
-    Ok(lab.stream.clone_dtoh(&out.view())?)
+    lab.download(&out.view())
 }

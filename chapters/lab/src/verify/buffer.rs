@@ -4,6 +4,7 @@ use anyhow::{Context, Result};
 use cudarc::driver::{
     CudaSlice, CudaView, CudaViewMut, DevicePtr, DevicePtrMut, result,
 };
+use rayon::prelude::*;
 use std::ops::Range;
 
 use super::element::Element;
@@ -163,6 +164,13 @@ impl Lab {
         }
         self.staging.replace(Some(staging));
         Ok(())
+    }
+
+    /// As `clone_dtoh`, but quicker for a large buffer.
+    pub fn download<T: Element>(&self, view: &CudaView<T>) -> Result<Vec<T>> {
+        let mut values = Vec::with_capacity(view.len());
+        self.inspect(view, |_, piece| values.par_extend(piece))?;
+        Ok(values)
     }
 
     /// The index, counted from the data's start, of the first element of an

@@ -61,7 +61,8 @@ impl Element for bf16 {
     }
     #[inline]
     fn from_f64(value: f64) -> Self {
-        Self::from_f64(value)
+        // `bf16::from_f64` is slower, and drops more bits before it rounds.
+        Self::from_f32(value as f32)
     }
     #[inline]
     fn to_f64(self) -> f64 {

@@ -3,8 +3,12 @@
 use anyhow::{Result, bail};
 use rayon::prelude::*;
 use record::grouped;
+use std::iter::zip;
 
 use super::element::Element;
+
+/// The elements that a core compares at a time.
+const CHUNK: usize = 1 << 14;
 
 /// The first element that was not right.
 #[derive(Clone, Copy, Debug)]
@@ -80,26 +84,31 @@ impl<'a, F: Fn(usize) -> f64 + Sync> Expected<'a, F> {
     ) {
         let (value, tolerance) = (&self.value, self.tolerance);
         let relative = self.relative;
-        let expected = |at: usize| T::from_f64(value(start + at));
-        let is_right = |at: usize| {
-            let (got, expected) = (values[at].to_f64(), expected(at).to_f64());
+        let is_wrong = move |&(got, index): &(&T, usize)| {
+            let (got, expected) = (got.to_f64(), T::from_f64(value(index)));
+            let expected = expected.to_f64();
             let allowed = tolerance + relative * expected.abs();
-            // Both tests are false for NaN, and the first for an infinity. In
-            // the other order, rounding would make the branch unpredictable.
-            (got - expected).abs() - allowed <= 0.0 || got == expected
+            // Both tests are false for NaN, and the first for an infinity. With
+            // `||`, rounding would make a branch that cannot be predicted.
+            !(((got - expected).abs() - allowed <= 0.0) | (got == expected))
         };
-        let wrong = (0..values.len())
-            .into_par_iter()
-            .with_min_len(1 << 14)
-            .filter(|&at| !is_right(at))
-            .count();
+        let count_wrong = move |(chunk, values): (usize, &[T])| {
+            let first = start + chunk * CHUNK;
+            // Many outputs are exact, and this spares them the rounding.
+            let is_exact = |&(got, i): &(&T, usize)| got.to_f64() == value(i);
+            let exact = zip(values, first..).take_while(is_exact).count();
+            zip(&values[exact..], first + exact..).filter(is_wrong).count()
+        };
+        let chunks = values.par_chunks(CHUNK).enumerate();
+        let wrong: usize = chunks.map(count_wrong).sum();
         tally.seen += values.len();
         tally.wrong += wrong;
         if wrong == 0 || tally.first.is_some() {
             return;
         }
-        tally.first = (0..values.len()).find(|&at| !is_right(at)).map(|at| {
-            let (got, expected) = (values[at], expected(at));
+        let first = zip(values, start..).find(is_wrong);
+        tally.first = first.map(|(&got, index)| {
+            let expected = T::from_f64(value(index));
             let written = !got.is_filled_with(poison);
             let account = match written {
                 true => format!("is {got}, but should be {expected}"),
@@ -111,7 +120,7 @@ impl<'a, F: Fn(usize) -> f64 + Sync> Expected<'a, F> {
                 false => format!("was never written; it should be {expected}"),
             };
             let got = written.then_some(got.to_f64());
-            (Wrong { index: start + at, got }, account)
+            (Wrong { index, got }, account)
         });
     }
 
@@ -136,5 +145,41 @@ impl<'a, F: Fn(usize) -> f64 + Sync> Expected<'a, F> {
             grouped(tally.wrong as u64),
             grouped(tally.seen as u64)
         )
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use half::bf16;
+
+    #[test]
+    fn each_wrong_element_is_counted_wherever_it_lies_in_a_chunk() {
+        let (start, n) = (5, 3 * CHUNK + 7);
+        let near = Expected::within(0.5, |i| i as f64);
+        for wrong in [&[][..], &[0], &[CHUNK - 1, CHUNK], &[9, 11, n - 1]] {
+            // The exact elements end before the wrong ones, or at the first.
+            for inexact in [None, Some(1), Some(2 * CHUNK)] {
+                let mut got =
+                    Vec::from_iter((0..n).map(|i| (start + i) as f32));
+                inexact.iter().for_each(|&at| got[at] += 0.25);
+                wrong.iter().for_each(|&at| got[at] += 0.75);
+                let mut tally = Tally::default();
+                near.compare(start, &got, 0xFF, &mut tally);
+                assert_eq!((tally.seen, tally.wrong), (n, wrong.len()));
+                let first = tally.first.map(|(it, _)| it.index - start);
+                assert_eq!(first, wrong.first().copied());
+            }
+        }
+    }
+
+    #[test]
+    fn a_float_just_past_a_tie_rounds_to_the_bf16_above() {
+        let past_a_tie = f64::from(f32::from_bits(0x3F80_8001));
+        for (bits, wrong) in [(0x3F81, 0), (0x3F80, 1)] {
+            let (got, mut tally) = ([bf16::from_bits(bits)], Tally::default());
+            Expected::exactly(|_| past_a_tie).compare(0, &got, 0, &mut tally);
+            assert_eq!(tally.wrong, wrong);
+        }
     }
 }

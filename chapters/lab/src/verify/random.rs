@@ -2,6 +2,7 @@
 
 use rand::rngs::Xoshiro256PlusPlus;
 use rand::{RngExt, SeedableRng};
+use rayon::iter::repeat_n;
 use rayon::prelude::*;
 
 use super::element::Element;
@@ -15,7 +16,8 @@ impl Lab {
     /// `n` new values: floats from −1 to 1, or integers of any value.
     pub fn random<T: Element>(&self, n: usize) -> Vec<T> {
         let seed = self.seed.replace(self.seed.get() + 1);
-        let mut values = vec![T::default(); n];
+        // `vec!` would touch every page of bf16s on one core.
+        let mut values = Vec::from_par_iter(repeat_n(T::default(), n));
         values.par_chunks_mut(RUN).enumerate().for_each(|(run, values)| {
             let seed = seed << 32 | run as u64;
             let mut generator = Xoshiro256PlusPlus::seed_from_u64(seed);
