@@ -30,6 +30,8 @@ pub fn run(lab: &Lab) -> Result<()> {
 
 fn launch_all(lab: &Lab) -> Result<()> {
     lab.require_gpu("ncu reads its counters")?;
+    // These are for a reader's own profiler. We count them in another run.
+    requests::check(lab)?;
     let floats = full_size(lab)?;
     let input = lab.stream.alloc_zeros(floats + SPARE)?;
     let watch = |name: &str, trial: Trial| {

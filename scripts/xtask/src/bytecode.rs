@@ -6,7 +6,10 @@
 use std::env;
 use std::process::Command;
 use std::sync::Once;
+use std::time::Duration;
 use tempfile::TempDir;
+
+use crate::process::supervise;
 
 const FORBIDDEN: &str = "PYTHONDONTWRITEBYTECODE";
 
@@ -38,14 +41,14 @@ impl Bytecode {
 
     /// Uses every core, where `import` would use one. If this fails, `import`
     /// still does the work.
-    pub fn compile_pytorch(&self) {
+    pub fn compile_pytorch(&self, timeout: Duration) {
         self.compiled.call_once(|| {
             if self.folder.is_some()
                 && let Ok(python) = kernels::optional::python_with_torch()
             {
                 let mut command = Command::new(python);
                 self.share_with(command.args(["-c", COMPILE]));
-                let _ = command.output();
+                let _ = supervise(command, timeout, &mut Vec::new(), |_| {});
             }
         });
     }

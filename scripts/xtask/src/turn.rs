@@ -49,7 +49,8 @@ impl Turn<'_> {
 
     fn measure(&mut self) -> Result<()> {
         if self.chapter.uses_pytorch && !self.flags.quick {
-            self.bytecode.compile_pytorch();
+            self.bytecode
+                .compile_pytorch(Duration::from_secs(self.flags.timeout));
         }
         let pictures = tempfile::tempdir()?;
         let mut command = self.command(None)?;
