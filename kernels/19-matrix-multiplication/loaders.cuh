@@ -1,6 +1,6 @@
-// A thread's share in copying a matrix to shared memory, slab after slab, with
-// no padded copy. Whatever lies past the edge of C is left out or repeated: it
-// reaches only accumulators that are never stored.
+// A thread's share in copying a matrix to shared memory, slab after slab.
+// Whatever lies past the edge of C is left out or repeated: it reaches only
+// accumulators that are never stored.
 #pragma once
 
 #include "async.cuh"
@@ -46,6 +46,17 @@ struct RowLoader {
             copy(to + 4 * i, (const V*)&next[i], k, i < cols);
         next += size_t(depth) * pitch;
     }
+};
+
+// For a packed copy, whose rows are filled out to a multiple of LINE floats.
+constexpr int LINE = 32;
+template <int THREADS, int WIDTH>
+struct PaddedLoader : RowLoader<THREADS, WIDTH, float4> {
+    __device__ PaddedLoader(Slabs in, float (&slab)[DEPTH][WIDTH])
+        : RowLoader<THREADS, WIDTH, float4>(
+              {in.matrix, (in.length + LINE - 1) & -LINE, in.depth, in.edge,
+               in.from},
+              slab) {}
 };
 
 // For A as the caller has it. A warp takes a sector from each of four rows, and

@@ -24,3 +24,6 @@ SGEMM(sgemm_16x128_unaligned, Thin, 4, BLOCKS, float, AsGiven<Thin>)
 // For an A that has been transposed beforehand.
 SGEMM(sgemm_64x128_packed, Large, 2, BLOCKS, float4,
       RowLoader<THREADS, Large::ROWS, float4>)
+// For unaligned rows, if both A and B have been packed.
+SGEMM(sgemm_64x128_padded, Large, 2, BLOCKS, float,
+      PaddedLoader<THREADS, Large::ROWS>, PaddedLoader<THREADS, Large::COLS>)

@@ -72,9 +72,9 @@ __device__ inline unsigned opaque(unsigned x) {
 
 // ANCHOR: prologue
 // V is float4 if the rows of B and C are aligned for that, and otherwise float.
-template <class T, int STAGES, class LoaderOfA, class V>
+template <class T, int STAGES, class V, class LoaderOfA,
+          class LoaderOfB = RowLoader<T::THREADS, T::COLS, V>>
 __device__ void sgemm(const Sgemm& p) {
-    using LoaderOfB = RowLoader<T::THREADS, T::COLS, V>;
     struct alignas(16) Stage {
         typename LoaderOfA::Slab a;
         typename LoaderOfB::Slab b;
@@ -139,7 +139,7 @@ __device__ void sgemm(const Sgemm& p) {
 #define SGEMM(NAME, T, STAGES, BLOCKS, V, ...)                       \
     extern "C" __global__ void __launch_bounds__(T::THREADS, BLOCKS) \
         NAME(const __grid_constant__ Sgemm p) {                      \
-        sgemm<T, STAGES, __VA_ARGS__, V>(p);                         \
+        sgemm<T, STAGES, V, __VA_ARGS__>(p);                         \
     }
 
 template <class T>

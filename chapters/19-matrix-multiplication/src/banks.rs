@@ -140,7 +140,9 @@ mod tests {
             let each = conflicts(code.expect("cuobjdump and nvdisasm").text);
             each[..IN_THE_MAIN_LOOP].iter().sum()
         };
-        for kernel in ["sgemm_64x128", "sgemm_64x128_packed"] {
+        for kernel in
+            ["sgemm_64x128", "sgemm_64x128_packed", "sgemm_64x128_padded"]
+        {
             let found = count(&SGEMM, kernel);
             eprintln!("{kernel} has {found} conflicts");
             assert!(found <= MAX_CONFLICTS, "{kernel} has {found} conflicts");

@@ -1,5 +1,6 @@
 //! The product of matrices of floats, with no TF32: chapter 19.
 
+mod padded;
 mod plan;
 
 use cudarc::driver::{DevicePtr, DevicePtrMut, DeviceRepr, PushKernelArg};
@@ -64,7 +65,7 @@ impl<L: Loader> Ops<L> {
             plan = Plan::new([m, n, 0], plan.tiling);
         }
         let (mut a, _reading_a) = a.device_ptr(&self.stream);
-        let (b, _reading_b) = b.device_ptr(&self.stream);
+        let (mut b, _reading_b) = b.device_ptr(&self.stream);
         let (c, _writing) = c.device_ptr_mut(&self.stream);
         let (shape, schedule) = (sides(plan.shape)?, plan.schedule);
         let config = grid(schedule.jobs(), THREADS)?;
@@ -73,16 +74,20 @@ impl<L: Loader> Ops<L> {
         // ANCHOR: launch
         let is_large = plan.tiling == TILINGS[0];
         let is_wide = is_aligned([b, c, 4 * n as u64]);
-        let can_pack = is_large && is_wide && m % 4 == 0 && schedule.steps > 0;
+        let packs = plan.packs && is_large && schedule.steps > 0;
         let (file, name) = if !self.can_run(&SGEMM) {
             require!(is_large, "this card has only the first of the tilings");
             (&SGEMM_TURING, "sgemm_64x128_sm_75")
-        } else if plan.packs_a && can_pack {
+        } else if packs && is_wide && m % 4 == 0 {
             let packed = self.workspace(Use::Copies, 4 * m * k)?;
             // SAFETY: both hold M×K floats.
             unsafe { self.transpose_at(a, packed, [m, k]) }?;
             a = packed;
             (&SGEMM, "sgemm_64x128_packed")
+        } else if packs && !is_wide && padded::fits(plan.shape) {
+            // SAFETY: both have been checked, and neither is empty.
+            [a, b] = unsafe { self.pad_factors([a, b], plan.shape) }?;
+            (&SGEMM, "sgemm_64x128_padded")
         } else {
             (&SGEMM, plan.tiling.kernels[usize::from(!is_wide)])
         };

@@ -1,5 +1,6 @@
 //! Which tile suits a shape, and which tiles to split along K.
 
+use super::padded::MAX_COPIED;
 use crate::built::sgemm::{BLOCKS, DEPTH};
 use crate::device::Card;
 use crate::schedule::{Schedule, Shape};
@@ -47,8 +48,9 @@ pub struct Plan {
     pub(super) shape: Shape,
     pub(super) tiling: Tiling,
     pub(super) schedule: Schedule,
-    /// Whether A is transposed first, where its alignment allows.
-    pub packs_a: bool,
+    /// Whether the large tile works from copies, where their size and alignment
+    /// allow: A transposed, and if rows are unaligned, both padded.
+    pub packs: bool,
 }
 
 impl Plan {
@@ -56,7 +58,7 @@ impl Plan {
     pub fn new(shape: Shape, tiling: Tiling) -> Self {
         let tile = [tiling.rows, tiling.cols, DEPTH];
         let schedule = Schedule::new(shape, tile, BAND);
-        Self { shape, tiling, schedule, packs_a: false }
+        Self { shape, tiling, schedule, packs: false }
     }
 
     /// The same, with the last `tiles` cut into parts of `steps` along K.
@@ -78,21 +80,26 @@ impl Plan {
         });
         let cycles = |plan: &Self| plan.cycles(card.sms) as u64;
         let best = plans.min_by_key(cycles).expect("there is a tiling");
-        // A transpose costs the same however wide B is, and saves more if it is.
-        let packs_a = n >= 2048 && m.min(k) >= 1024 && m * k <= 1 << 28;
-        Self { packs_a, ..best }
+        // A copy of one matrix saves more, the larger the other is.
+        let packs = n >= 2048 && m.min(k) >= 1024 && m * k <= MAX_COPIED;
+        Self { packs, ..best }
     }
     // ANCHOR_END: choose
 
     /// If one wave holds all the tiles, any number of blocks on each SM can
-    /// share them. Otherwise, the tiles that not every SM has fill a wave.
+    /// share them, or one more block on each can share those that not every SM
+    /// has. Otherwise, those tiles fill a wave.
     fn splits(self, sms: usize) -> impl Iterator<Item = Self> {
         let (tiles, steps) = (self.schedule.tiles(), self.schedule.steps);
+        let left_over = (sms < tiles && tiles <= BLOCKS * sms)
+            .then(|| equal_steps(tiles % sms, steps, sms))
+            .flatten()
+            .map(|length| self.splitting(tiles % sms, length));
         let (tiles, fewest) = match tiles <= BLOCKS * sms {
             true => (tiles, 1),
             false => (tiles % sms, BLOCKS),
         };
-        (fewest..=BLOCKS).filter_map(move |each| {
+        let filling = (fewest..=BLOCKS).filter_map(move |each| {
             // A block waits its turn only if every SM is full. After earlier
             // waves, blocks start unevenly, and equal parts do better.
             let length = match each {
@@ -100,7 +107,8 @@ impl Plan {
                 _ => equal_steps(tiles, steps, each * sms)?,
             };
             Some(self.splitting(tiles, length))
-        })
+        });
+        filling.chain(left_over)
     }
 
     /// How long the busiest SM takes.
@@ -152,6 +160,14 @@ fn part_steps(tiles: usize, steps: usize, slots: usize) -> Option<usize> {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn a_wave_that_is_a_little_uneven_splits_only_its_last_tiles() {
+        let whole = Plan::new([1537, 2049, 4097], TILINGS[0]);
+        let best = whole.splits(132).min_by_key(|it| it.cycles(132) as u64);
+        let Schedule { whole, split, parts, .. } = best.unwrap().schedule;
+        assert_eq!((whole, split, parts), (3 * 132, 29, 4));
+    }
 
     /// An SM with room for a block takes it at once, however long it is.
     #[test]

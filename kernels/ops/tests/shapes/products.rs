@@ -95,14 +95,35 @@ fn sgemm_is_right_by_every_plan() {
             |(case, (tiling, tiles, steps, packs))| {
                 let mut plan =
                     sgemm::Plan::new(case.0, tiling).splitting(tiles, steps);
-                plan.packs_a = packs;
+                plan.packs = packs;
                 check_sgemm(device, Some(plan), case);
             },
         );
         device.assert_launched(
             "add_parts_early sgemm_16x128 sgemm_16x128_unaligned sgemm_32x64 \
              sgemm_32x64_unaligned sgemm_64x128 sgemm_64x128_packed \
-             sgemm_64x128_unaligned transpose_downwards transpose_padded",
+             sgemm_64x128_unaligned transpose_downwards transpose_padded \
+             pack_a pack_b sgemm_64x128_padded",
+        );
+    });
+}
+
+#[test]
+fn sgemm_packs_both_factors_if_any_row_of_b_or_c_is_unaligned() {
+    on(Card::H200, |device| {
+        for (shape, offsets) in [
+            ([1, 1, 1], [0; 3]),
+            ([65, 129, 67], [0; 3]),
+            ([32, 64, 16], [1, 3, 0]),
+            ([95, 36, 130], [0, 0, 2]),
+        ] {
+            let whole = sgemm::Plan::new(shape, sgemm::TILINGS[0]);
+            let mut plan = whole.splitting(1, 3);
+            plan.packs = true;
+            check_sgemm(device, Some(plan), (shape, offsets, [2.0, -1.0]));
+        }
+        device.assert_launched(
+            "add_parts_early pack_a pack_b sgemm_64x128_padded",
         );
     });
 }
