@@ -17,3 +17,10 @@ fn the_kernels_that_a_race_does_not_use_are_not_listed() {
     assert!(passed && printed.contains("Passed: verified decode"), "{printed}");
     assert!(!printed.contains("Not run"), "{printed}");
 }
+
+#[test]
+fn a_wave_that_runs_for_long_is_not_taken_for_an_endless_one() {
+    let shape = ["--cpu", "--shape", "1x8192x96"];
+    let (passed, printed) = outcome(chapter().args(shape));
+    assert!(passed && printed.contains("verified decode_plain"), "{printed}");
+}

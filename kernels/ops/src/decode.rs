@@ -189,7 +189,7 @@ impl<L: Loader> Ops<L> {
 
 // ANCHOR: blocks
 /// One wave, or a few blocks fewer if that gives each item whole blocks, or each
-/// block whole items. Then no block need straddle two items of equal length.
+/// block whole items. If items are equally long, none need be cut unevenly.
 fn blocks_for(items: usize, wave: usize) -> usize {
     let fits = |&n: &usize| n.is_multiple_of(items) || items.is_multiple_of(n);
     (wave - wave / 16..=wave).rfind(fits).unwrap_or(wave)

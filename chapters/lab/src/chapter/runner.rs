@@ -16,6 +16,10 @@ use crate::device::{Device, Flags, Lab, Notebook, print};
 use crate::exercise::{self, Trial};
 use crate::report::{Report, counted, unreached, verdict, verdict_on_shapes};
 
+/// If a grid is one wave, no block ends until all the work is done. On the CPU
+/// device, the largest shapes that a family admits must not look endless.
+const MAX_STEPS_FOR_A_SHAPE: u64 = 1_000_000_000;
+
 impl Chapter {
     /// Reads the command line and does what it asks.
     pub fn run(self) -> ExitCode {
@@ -105,6 +109,10 @@ fn experiment(
         }
     }
 
+    let is_one_race = !lab.flags.shapes.is_empty();
+    if is_one_race {
+        emulator_driver::set_max_steps(MAX_STEPS_FOR_A_SHAPE);
+    }
     let only_checks = lab.checking();
     lab.notebook.borrow_mut().kernels = Coverage::of(chapter.build);
     let outcome = run_experiments(lab, wanted);
@@ -114,7 +122,6 @@ fn experiment(
     hand_over(counts)?;
     outcome.inspect_err(|_| remark!("Failed, and stopped with {counts}."))?;
 
-    let is_one_race = !lab.flags.shapes.is_empty();
     let verdict = match is_one_race {
         true => verdict_on_shapes(&notebook),
         false => verdict(&notebook),

@@ -27,5 +27,6 @@ pub use install::install;
 pub use log::{Log, Snapshot};
 pub use profile::Profile;
 pub use state::{
-    fault, forget, set_schedule, start_log, take_log, take_profiles,
+    fault, forget, set_max_steps, set_schedule, start_log, take_log,
+    take_profiles,
 };

@@ -45,6 +45,7 @@ pub struct State {
     pub fault: Option<Fault>,
     pub sticky: Option<CUresult>,
     schedule: Schedule,
+    max_steps: Option<u64>,
     launches: u64,
     profiles: BTreeMap<String, Profile>,
     log: Option<Log>,
@@ -75,6 +76,11 @@ pub fn fault() -> Option<Fault> {
 /// How the launches from now on are run. Each has a seed of its own.
 pub fn set_schedule(schedule: Schedule) {
     with(|state| state.schedule = schedule);
+}
+
+/// How many instructions the launches from now on may run with no block ending.
+pub fn set_max_steps(steps: u64) {
+    with(|state| state.max_steps = Some(steps));
 }
 
 /// What each kernel has done since the last call, by its name.
@@ -116,6 +122,7 @@ impl State {
             fault: None,
             sticky: None,
             schedule: Schedule::Together,
+            max_steps: None,
             launches: 0,
             profiles: BTreeMap::new(),
             log: None,
@@ -183,8 +190,12 @@ impl State {
 
     fn launch(&mut self, kernel: &Kernel, launch: Launch) -> Result<(), Fault> {
         self.launches += 1;
-        let launch =
-            Launch { schedule: self.schedule, seed: self.launches, ..launch };
+        let launch = Launch {
+            schedule: self.schedule,
+            seed: self.launches,
+            max_steps: self.max_steps.unwrap_or(launch.max_steps),
+            ..launch
+        };
         if let Some(log) = &mut self.log {
             log.last = Snapshot::take(&mut self.device, kernel, &launch);
             if self.launches == 1 {
