@@ -80,8 +80,9 @@ impl Plan {
         });
         let cycles = |plan: &Self| plan.cycles(card.sms) as u64;
         let best = plans.min_by_key(cycles).expect("there is a tiling");
-        // A copy of one matrix saves more, the larger the other is.
-        let packs = n >= 2048 && m.min(k) >= 1024 && m * k <= MAX_COPIED;
+        // Copies save more in a larger product, and if its rows are unaligned.
+        let least_n = if n % 4 == 0 { 2048 } else { 1024 };
+        let packs = n >= least_n && m.min(k) >= 1024 && m * k <= MAX_COPIED;
         Self { packs, ..best }
     }
     // ANCHOR_END: choose
