@@ -11,6 +11,8 @@ const OVERHEAD: usize = 1;
 /// SM gets through in one.
 const ADDING_CYCLES: f64 = 6000.0;
 const ADDED_EACH_CYCLE: f64 = 16.0;
+/// Short ends that wait for a slot leave the SMs less evenly filled.
+const QUEUEING: f64 = 1.125;
 const BAND: usize = 8;
 
 /// One of the tilings in `sgemm.cu`.
@@ -92,7 +94,8 @@ impl Plan {
     /// has. Otherwise, those tiles fill a wave.
     fn splits(self, sms: usize) -> impl Iterator<Item = Self> {
         let (tiles, steps) = (self.schedule.tiles(), self.schedule.steps);
-        let left_over = (sms < tiles && tiles <= BLOCKS * sms)
+        // With less on each SM, one that is given two whole tiles costs dear.
+        let left_over = (2 * sms < tiles && tiles <= BLOCKS * sms)
             .then(|| equal_steps(tiles % sms, steps, sms))
             .flatten()
             .map(|length| self.splitting(tiles % sms, length));
@@ -125,13 +128,19 @@ impl Plan {
             let all = (long * (part_steps + OVERHEAD)
                 + split * (end + OVERHEAD))
                 .div_ceil(sms);
-            busiest += each(long, part_steps).max(all);
+            // Ends cannot be shared out finely: some SM has more than the rest.
+            let ends = (long + split).div_ceil(sms) - long / sms;
+            let most_jobs =
+                long / sms * (part_steps + OVERHEAD) + ends * (end + OVERHEAD);
+            busiest += each(long, part_steps).max(all).max(most_jobs);
         }
         // A block alone on its SM has no other to hide its waits.
         let blocks = jobs.div_ceil(sms).clamp(1, BLOCKS) as f64;
         let step = tile.iter().product::<usize>() as f64 / self.tiling.rate;
         let added = self.schedule.floats_added(self.shape[0]) as f64;
         let adding = ADDING_CYCLES + added / sms as f64 / ADDED_EACH_CYCLE;
+        let queues = whole == 0 && jobs > BLOCKS * sms;
+        let step = if queues { step * QUEUEING } else { step };
         busiest as f64 * step * (1.0 + 0.125 / blocks)
             + if split > 0 { adding } else { 0.0 }
     }
@@ -168,6 +177,14 @@ mod tests {
         let best = whole.splits(132).min_by_key(|it| it.cycles(132) as u64);
         let Schedule { whole, split, parts, .. } = best.unwrap().schedule;
         assert_eq!((whole, split, parts), (3 * 132, 29, 4));
+    }
+
+    /// Of 288 halves, some SMs would get three.
+    #[test]
+    fn halves_that_the_sms_cannot_share_evenly_are_not_chosen() {
+        let card = Card { arch: 90, sms: 132, l2_bytes: 0 };
+        let plan = Plan::choose([1024, 1025, 8192], card).schedule;
+        assert_eq!((plan.whole, plan.split, plan.parts), (0, 144, 4));
     }
 
     /// An SM with room for a block takes it at once, however long it is.
