@@ -18,7 +18,7 @@ pub static FAMILY: Family = Family {
     needs: |shape| {
         let [m, n, k] = [shape[0], shape[1], shape[2]];
         let steps = m.max(16.0) * n.max(64.0) * k.max(16.0) / 16.0;
-        Needs { bytes: 4.0 * (2.0 * m * k + n * k + 2.0 * m * n), steps }
+        Needs { bytes: 4.0 * (2.0 * m * k + 3.0 * n * k + 2.0 * m * n), steps }
     },
 };
 

@@ -12,6 +12,7 @@ use crate::device::{
     Attribute, Loader, Ops, Result, Use, grid, is_aligned, require,
 };
 use crate::schedule::{PartsAndSchedule, Shape, sides};
+use padded::MAX_COPIED;
 
 pub use plan::{Plan, TILINGS, Tiling};
 
@@ -78,7 +79,7 @@ impl<L: Loader> Ops<L> {
         let (file, name) = if !self.can_run(&SGEMM) {
             require!(is_large, "this card has only the first of the tilings");
             (&SGEMM_TURING, "sgemm_64x128_sm_75")
-        } else if packs && is_wide && m % 4 == 0 {
+        } else if packs && is_wide && m % 4 == 0 && m * k <= MAX_COPIED {
             let packed = self.workspace(Use::Copies, 4 * m * k)?;
             // SAFETY: both hold M×K floats.
             unsafe { self.transpose_at(a, packed, [m, k]) }?;

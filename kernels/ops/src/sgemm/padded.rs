@@ -13,7 +13,8 @@ pub(super) const MAX_COPIED: usize = 1 << 28;
 const MAX_ROWS_OF_BLOCKS: usize = 65_535;
 
 pub(super) fn fits([m, n, k]: Shape) -> bool {
-    m.max(n) * k <= MAX_COPIED && k <= MAX_ROWS_OF_BLOCKS * TILE
+    m.max(n).next_multiple_of(LINE) * k <= MAX_COPIED
+        && k <= MAX_ROWS_OF_BLOCKS * TILE
 }
 
 impl<L: Loader> Ops<L> {

@@ -1,6 +1,5 @@
 //! Which tile suits a shape, and which tiles to split along K.
 
-use super::padded::MAX_COPIED;
 use crate::built::sgemm::{BLOCKS, DEPTH};
 use crate::device::Card;
 use crate::schedule::{Schedule, Shape};
@@ -51,7 +50,7 @@ pub struct Plan {
     pub(super) tiling: Tiling,
     pub(super) schedule: Schedule,
     /// Whether the large tile works from copies, where their size and alignment
-    /// allow: A transposed, and if rows are unaligned, both padded.
+    /// allow: A transposed, or if B or C is unaligned, both padded.
     pub packs: bool,
 }
 
@@ -82,9 +81,9 @@ impl Plan {
         });
         let cycles = |plan: &Self| plan.cycles(card.sms) as u64;
         let best = plans.min_by_key(cycles).expect("there is a tiling");
-        // Copies save more in a larger product, and if its rows are unaligned.
+        // Copies save more in a larger product, and if B's rows are unaligned.
         let least_n = if n % 4 == 0 { 2048 } else { 1024 };
-        let packs = n >= least_n && m.min(k) >= 1024 && m * k <= MAX_COPIED;
+        let packs = n >= least_n && m.min(k) >= 1024;
         Self { packs, ..best }
     }
     // ANCHOR_END: choose
