@@ -48,15 +48,20 @@ struct RowLoader {
     }
 };
 
-// For a packed copy, whose rows are filled out to a multiple of LINE floats.
-constexpr int LINE = 32;
+// For a packed copy, whose rows are filled out to a multiple of ROW_MULTIPLE
+// floats. Every tile is whole, so the compiler drops the tests of the edge.
+constexpr int ROW_MULTIPLE = 128;
 template <int THREADS, int WIDTH>
 struct PaddedLoader : RowLoader<THREADS, WIDTH, float4> {
+    static_assert(ROW_MULTIPLE % WIDTH == 0, "rows hold whole tiles");
+
     __device__ PaddedLoader(Slabs in, float (&slab)[DEPTH][WIDTH])
         : RowLoader<THREADS, WIDTH, float4>(
-              {in.matrix, (in.length + LINE - 1) & -LINE, in.depth, in.edge,
-               in.from},
-              slab) {}
+              {in.matrix, (in.length + ROW_MULTIPLE - 1) & -ROW_MULTIPLE,
+               in.depth, in.edge, in.from},
+              slab) {
+        this->cols = WIDTH;
+    }
 };
 
 // For A as the caller has it. A warp takes a sector from each of four rows, and

@@ -21,9 +21,9 @@ SGEMM(sgemm_16x128, Thin, 4, BLOCKS, float4, AsGiven<Thin>)
 SGEMM(sgemm_64x128_unaligned, Large, 2, BLOCKS - 1, float, AsGiven<Large>)
 SGEMM(sgemm_32x64_unaligned, Small, 4, BLOCKS, float, AsGiven<Small>)
 SGEMM(sgemm_16x128_unaligned, Thin, 4, BLOCKS, float, AsGiven<Thin>)
-// For an A that has been transposed beforehand.
+// For aligned rows, if A has been packed.
 SGEMM(sgemm_64x128_packed, Large, 2, BLOCKS, float4,
-      RowLoader<THREADS, Large::ROWS, float4>)
+      PaddedLoader<THREADS, Large::ROWS>)
 // For unaligned rows, if both A and B have been packed.
 SGEMM(sgemm_64x128_padded, Large, 2, BLOCKS, float,
       PaddedLoader<THREADS, Large::ROWS>, PaddedLoader<THREADS, Large::COLS>)

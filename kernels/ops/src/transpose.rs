@@ -28,7 +28,7 @@ impl<L: Loader> Ops<L> {
     /// # Safety
     /// Both addresses must hold a matrix of this shape, which is not empty.
     // ANCHOR: transpose
-    pub(crate) unsafe fn transpose_at(
+    unsafe fn transpose_at(
         &self,
         x: u64,
         out: u64,

@@ -12,7 +12,6 @@ use crate::device::{
     Attribute, Loader, Ops, Result, Use, grid, is_aligned, require,
 };
 use crate::schedule::{PartsAndSchedule, Shape, sides};
-use padded::MAX_COPIED;
 
 pub use plan::{Plan, TILINGS, Tiling};
 
@@ -76,19 +75,15 @@ impl<L: Loader> Ops<L> {
         let is_large = plan.tiling == TILINGS[0];
         let is_wide = is_aligned([b, c, 4 * n as u64]);
         let packs = plan.packs && is_large && schedule.steps > 0;
+        let packs_b = !is_wide;
         let (file, name) = if !self.can_run(&SGEMM) {
             require!(is_large, "this card has only the first of the tilings");
             (&SGEMM_TURING, "sgemm_64x128_sm_75")
-        } else if packs && is_wide && m % 4 == 0 && m * k <= MAX_COPIED {
-            let packed = self.workspace(Use::Copies, 4 * m * k)?;
-            // SAFETY: both hold M×K floats.
-            unsafe { self.transpose_at(a, packed, [m, k]) }?;
-            a = packed;
-            (&SGEMM, "sgemm_64x128_packed")
-        } else if packs && !is_wide && padded::fits(plan.shape) {
+        } else if packs && padded::fits(plan.shape, packs_b) {
             // SAFETY: both have been checked, and neither is empty.
-            [a, b] = unsafe { self.pad_factors([a, b], plan.shape) }?;
-            (&SGEMM, "sgemm_64x128_padded")
+            [a, b] = unsafe { self.pad_factors([a, b], plan.shape, packs_b) }?;
+            let names = ["sgemm_64x128_packed", "sgemm_64x128_padded"];
+            (&SGEMM, names[usize::from(packs_b)])
         } else {
             (&SGEMM, plan.tiling.kernels[usize::from(!is_wide)])
         };

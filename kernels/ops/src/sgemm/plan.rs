@@ -12,7 +12,8 @@ const ADDING_CYCLES: f64 = 6000.0;
 const ADDED_EACH_CYCLE: f64 = 16.0;
 /// Short ends that wait for a slot leave the SMs less evenly filled.
 const QUEUEING: f64 = 1.125;
-const BAND: usize = 8;
+/// On a large GPU, a wave of large tiles then covers about a square of C.
+const BAND: usize = 32;
 
 /// One of the tilings in `sgemm.cu`.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -49,8 +50,8 @@ pub struct Plan {
     pub(super) shape: Shape,
     pub(super) tiling: Tiling,
     pub(super) schedule: Schedule,
-    /// Whether the large tile works from copies, where their size and alignment
-    /// allow: A transposed, or if B or C is unaligned, both padded.
+    /// Whether the large tile works from padded copies, where their size allows:
+    /// of A, transposed, and if B or C is unaligned, of B.
     pub packs: bool,
 }
 

@@ -102,8 +102,7 @@ fn sgemm_is_right_by_every_plan() {
         device.assert_launched(
             "add_parts_early sgemm_16x128 sgemm_16x128_unaligned sgemm_32x64 \
              sgemm_32x64_unaligned sgemm_64x128 sgemm_64x128_packed \
-             sgemm_64x128_unaligned transpose_downwards transpose_padded \
-             pack_a pack_b sgemm_64x128_padded",
+             sgemm_64x128_unaligned pack_a pack_b sgemm_64x128_padded",
         );
     });
 }
@@ -125,6 +124,23 @@ fn sgemm_packs_both_factors_if_any_row_of_b_or_c_is_unaligned() {
         device.assert_launched(
             "add_parts_early pack_a pack_b sgemm_64x128_padded",
         );
+    });
+}
+
+#[test]
+fn sgemm_packs_only_a_if_b_and_c_are_aligned_whatever_m_is() {
+    on(Card::H200, |device| {
+        for (shape, offsets) in [
+            ([1, 4, 1], [0; 3]),
+            ([65, 132, 67], [1, 0, 0]),
+            ([129, 8, 16], [3, 0, 0]),
+        ] {
+            let whole = sgemm::Plan::new(shape, sgemm::TILINGS[0]);
+            let mut plan = whole.splitting(1, 3);
+            plan.packs = true;
+            check_sgemm(device, Some(plan), (shape, offsets, [2.0, -1.0]));
+        }
+        device.assert_launched("add_parts_early pack_a sgemm_64x128_packed");
     });
 }
 
