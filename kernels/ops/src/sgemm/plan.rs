@@ -82,9 +82,12 @@ impl Plan {
         });
         let cycles = |plan: &Self| plan.cycles(card.sms) as u64;
         let best = plans.min_by_key(cycles).expect("there is a tiling");
-        // Copies save more in a larger product, and if B's rows are unaligned.
-        let least_n = if n % 4 == 0 { 2048 } else { 1024 };
-        let packs = n >= least_n && m.min(k) >= 1024;
+        // A copy pays if its floats are used often, and there is work enough
+        // to make up for its launch. It saves more if B's rows are unaligned.
+        let (min_n, min_fmas) =
+            if n % 4 == 0 { (2048, 8e9) } else { (512, 1.5e9) };
+        let fmas = m as f64 * n as f64 * k as f64;
+        let packs = m >= 512 && n >= min_n && fmas >= min_fmas;
         Self { packs, ..best }
     }
     // ANCHOR_END: choose
@@ -177,6 +180,19 @@ mod tests {
         let best = whole.splits(132).min_by_key(|it| it.cycles(132) as u64);
         let Schedule { whole, split, parts, .. } = best.unwrap().schedule;
         assert_eq!((whole, split, parts), (3 * 132, 29, 4));
+    }
+
+    #[test]
+    fn only_a_product_that_repays_its_copies_is_packed() {
+        let card = Card { arch: 90, sms: 132, l2_bytes: 0 };
+        let packs = |shape| Plan::choose(shape, card).packs;
+        for shape in [[2048; 3], [1281; 3], [3691, 1375, 677]] {
+            assert!(packs(shape), "{shape:?}");
+        }
+        let (small, narrow) = ([1024, 2048, 1024], [16_384, 768, 768]);
+        for shape in [small, narrow, [1025; 3], [273, 4157, 6557]] {
+            assert!(!packs(shape), "{shape:?}");
+        }
     }
 
     /// Of 288 halves, some SMs would get three.
