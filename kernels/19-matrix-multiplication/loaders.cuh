@@ -1,6 +1,6 @@
 // A thread's share in copying a matrix to shared memory, slab after slab.
-// Whatever lies past the edge of C is left out or repeated: it reaches only
-// accumulators that are never stored.
+// Whatever lies past the edge of C is left out, repeated or zero: it reaches
+// only accumulators that are never stored.
 #pragma once
 
 #include "async.cuh"

@@ -84,7 +84,7 @@ __device__ void sgemm(const Sgemm& p) {
     int from = job.from * DEPTH, steps = job.to - job.from;
     LoaderOfA a({p.a, p.m, p.k, job.tile.row * T::ROWS, from}, stages[0].a);
     LoaderOfB b({p.b, p.n, p.k, job.tile.col * T::COLS, from}, stages[0].b);
-    // Either order is right. Each kernel has the one that measured faster.
+    // Either order is right. The large aligned tile is faster with B first.
     constexpr bool B_FIRST = T::ELEMENTS == 64 && sizeof(V) == sizeof(float4);
     auto fill = [&](int depth, auto copy) {
         if (B_FIRST) b.fill(depth, copy);

@@ -86,7 +86,7 @@ __device__ inline void store(Row row, int start, Fragment fragment,
         int col = start + i * blockDim.x + 4 * threadIdx.x;
         float4 four = {fragment.x[i] * scale, fragment.x[i + 1] * scale,
                        fragment.x[i + 2] * scale, fragment.x[i + 3] * scale};
-        // On long rows, Wide::store(&row.out[col]) measured 1-2% slower.
+        // On long rows, an index in float4s is 1-2% faster than one in floats.
         if (col < row.cols) ((float4*)row.out)[unsigned(col) / 4] = four;
     }
 }

@@ -62,7 +62,7 @@ fn check(lab: &Lab, ops: &Ops<impl Loader>) -> Result<()> {
             tilings.iter().map(|&it| Plan::new([m, n, k], it).splitting(1, 2));
         let mut plans = Vec::from_iter(plans);
         plans.push(plans[0]);
-        plans[0].packs = true;
+        plans[0].packs = [true; 2];
         for plan in plans {
             let label = format!("{plan:?}");
             verify(

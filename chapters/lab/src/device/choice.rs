@@ -13,8 +13,9 @@ pub(crate) enum Choice {
 
 pub(crate) fn choose(flags: &Flags) -> Result<Choice> {
     if flags.cpu || flags.cpu_as.is_some() {
+        let flag = if flags.cpu { "--cpu" } else { "--cpu-as" };
         return Ok(Choice::Cpu {
-            because: "the run was started with --cpu".into(),
+            because: format!("the run was started with {flag}"),
         });
     }
     let index = flags.device.unwrap_or(0);

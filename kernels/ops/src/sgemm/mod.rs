@@ -74,18 +74,17 @@ impl<L: Loader> Ops<L> {
         // ANCHOR: launch
         let is_large = plan.tiling == TILINGS[0];
         let is_wide = is_aligned([b, c, 4 * n as u64]);
-        let packs = plan.packs && is_large && schedule.steps > 0;
-        let packs_b = !is_wide;
+        let (variant, packs_b) = (usize::from(!is_wide), !is_wide);
+        let packs = plan.packs[variant] && is_large && schedule.steps > 0;
         let (file, name) = if !self.can_run(&SGEMM) {
             require!(is_large, "this card has only the first of the tilings");
             (&SGEMM_TURING, "sgemm_64x128_sm_75")
         } else if packs && padded::fits(plan.shape, packs_b) {
             // SAFETY: both have been checked, and neither is empty.
             [a, b] = unsafe { self.pad_factors([a, b], plan.shape, packs_b) }?;
-            let names = ["sgemm_64x128_packed", "sgemm_64x128_padded"];
-            (&SGEMM, names[usize::from(packs_b)])
+            (&SGEMM, ["sgemm_64x128_packed", "sgemm_64x128_padded"][variant])
         } else {
-            (&SGEMM, plan.tiling.kernels[usize::from(!is_wide)])
+            (&SGEMM, plan.tiling.kernels[variant])
         };
 
         let parts = self.workspace(Use::Parts, schedule.bytes_of_parts())?;

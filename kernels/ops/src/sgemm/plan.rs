@@ -51,8 +51,8 @@ pub struct Plan {
     pub(super) tiling: Tiling,
     pub(super) schedule: Schedule,
     /// Whether the large tile works from padded copies, where their size allows:
-    /// of A, transposed, and if B or C is unaligned, of B.
-    pub packs: bool,
+    /// of A if the rows of B and C are aligned, and of A and B if they are not.
+    pub packs: [bool; 2],
 }
 
 impl Plan {
@@ -60,7 +60,7 @@ impl Plan {
     pub fn new(shape: Shape, tiling: Tiling) -> Self {
         let tile = [tiling.rows, tiling.cols, DEPTH];
         let schedule = Schedule::new(shape, tile, BAND);
-        Self { shape, tiling, schedule, packs: false }
+        Self { shape, tiling, schedule, packs: [false; 2] }
     }
 
     /// The same, with the last `tiles` cut into parts of `steps` along K.
@@ -83,11 +83,10 @@ impl Plan {
         let cycles = |plan: &Self| plan.cycles(card.sms) as u64;
         let best = plans.min_by_key(cycles).expect("there is a tiling");
         // A copy pays if its floats are used often, and there is work enough
-        // to make up for its launch. It saves more if B's rows are unaligned.
-        let (min_n, min_fmas) =
-            if n % 4 == 0 { (2048, 8e9) } else { (512, 1.5e9) };
+        // to make up for its launch. It saves more with unaligned rows.
         let fmas = m as f64 * n as f64 * k as f64;
-        let packs = m >= 512 && n >= min_n && fmas >= min_fmas;
+        let pays = |min_n, min_fmas| m >= 512 && n >= min_n && fmas >= min_fmas;
+        let packs = [pays(2048, 8e9), pays(512, 1.5e9)];
         Self { packs, ..best }
     }
     // ANCHOR_END: choose
@@ -186,12 +185,12 @@ mod tests {
     fn only_a_product_that_repays_its_copies_is_packed() {
         let card = Card { arch: 90, sms: 132, l2_bytes: 0 };
         let packs = |shape| Plan::choose(shape, card).packs;
-        for shape in [[2048; 3], [1281; 3], [3691, 1375, 677]] {
-            assert!(packs(shape), "{shape:?}");
+        assert_eq!(packs([2048; 3]), [true; 2]);
+        for shape in [[1281; 3], [3691, 1375, 677], [1536, 2048, 2048]] {
+            assert_eq!(packs(shape), [false, true], "{shape:?}");
         }
-        let (small, narrow) = ([1024, 2048, 1024], [16_384, 768, 768]);
-        for shape in [small, narrow, [1025; 3], [273, 4157, 6557]] {
-            assert!(!packs(shape), "{shape:?}");
+        for shape in [[1025; 3], [273, 4157, 6557]] {
+            assert_eq!(packs(shape), [false; 2], "{shape:?}");
         }
     }
 

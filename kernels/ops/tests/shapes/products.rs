@@ -95,7 +95,7 @@ fn sgemm_is_right_by_every_plan() {
             |(case, (tiling, tiles, steps, packs))| {
                 let mut plan =
                     sgemm::Plan::new(case.0, tiling).splitting(tiles, steps);
-                plan.packs = packs;
+                plan.packs = [packs; 2];
                 check_sgemm(device, Some(plan), case);
             },
         );
@@ -118,7 +118,7 @@ fn sgemm_packs_both_factors_if_any_row_of_b_or_c_is_unaligned() {
         ] {
             let whole = sgemm::Plan::new(shape, sgemm::TILINGS[0]);
             let mut plan = whole.splitting(1, 3);
-            plan.packs = true;
+            plan.packs = [false, true];
             check_sgemm(device, Some(plan), (shape, offsets, [2.0, -1.0]));
         }
         device.assert_launched(
@@ -137,7 +137,7 @@ fn sgemm_packs_only_a_if_b_and_c_are_aligned_whatever_m_is() {
         ] {
             let whole = sgemm::Plan::new(shape, sgemm::TILINGS[0]);
             let mut plan = whole.splitting(1, 3);
-            plan.packs = true;
+            plan.packs = [true, false];
             check_sgemm(device, Some(plan), (shape, offsets, [2.0, -1.0]));
         }
         device.assert_launched("add_parts_early pack_a sgemm_64x128_packed");
