@@ -1,10 +1,11 @@
 //! Type-checks the workspace for the systems that the tests do not run on.
 
-use anyhow::Result;
+use anyhow::{Context, Result, ensure};
 use kernels::toolkit::HIDING_VARIABLE;
+use std::process::Output;
 
 use crate::checkout::Checkout;
-use crate::{process, targets};
+use crate::targets;
 
 const TARGETS: [&str; 2] = ["x86_64-pc-windows-msvc", "aarch64-apple-darwin"];
 
@@ -21,5 +22,12 @@ pub fn check(checkout: &Checkout) -> Result<()> {
     }
     // A folder of its own leaves the ordinary build, and its kernels, as it is.
     cargo.args(["--target-dir", "target/other-systems"]);
-    process::run(cargo.env("RUSTC", rustc).env(HIDING_VARIABLE, "1"))
+    // It runs beside the tests, so it takes one core, and prints in one piece.
+    cargo.args(["--jobs", "1", "--quiet"]);
+    let checked = cargo.env("RUSTC", rustc).env(HIDING_VARIABLE, "1").output();
+    let Output { status, stderr, .. } =
+        checked.context("cannot start cargo")?;
+    let errors = String::from_utf8_lossy(&stderr);
+    ensure!(status.success(), "cargo check ended with {status}\n{errors}");
+    Ok(())
 }

@@ -56,8 +56,15 @@ pub fn run(checkout: &Checkout) -> Result<()> {
     tally.step("clippy", || {
         cargo("clippy --workspace --all-targets --keep-going -- -D warnings")
     });
-    tally.step("Windows and macOS types", || other_systems::check(checkout));
-    tally.step("cargo test", || cargo("test --workspace --no-fail-fast"));
+    tally.step("building the tests", || cargo("test --workspace --no-run"));
+    // The tests leave a core idle for much of their time.
+    thread::scope(|scope| {
+        let types = scope.spawn(|| other_systems::check(checkout));
+        tally.step("cargo test", || cargo("test --workspace --no-fail-fast"));
+        tally.step("Windows and macOS types", || {
+            types.join().expect("a check does not panic")
+        });
+    });
 
     let mut chapters = Vec::new();
     tally.step("chapters on the CPU device", || {
